@@ -1,0 +1,130 @@
+// Package result is what Whorl finds, in the user's terms. Its JSON form is
+// the output of --json.
+package result
+
+import (
+	"fmt"
+	"slices"
+
+	"whorl.example/whorl/internal/source"
+)
+
+// A Verdict answers one check. The zero value claims nothing, so that an
+// unfinished search cannot pass for a proof.
+type Verdict uint8
+
+// The verdicts.
+const (
+	Inconclusive Verdict = iota
+	Holds
+	Violated
+)
+
+var verdictNames = []string{"inconclusive", "holds", "violated"}
+
+func (v Verdict) String() string { return verdictNames[v] }
+
+// MarshalText writes the verdict's name.
+func (v Verdict) MarshalText() ([]byte, error) { return []byte(v.String()), nil }
+
+// UnmarshalText reads a verdict's name.
+func (v *Verdict) UnmarshalText(text []byte) error {
+	index := slices.Index(verdictNames, string(text))
+	if index < 0 {
+		return fmt.Errorf("%q is not a verdict", text)
+	}
+	*v = Verdict(index)
+	return nil
+}
+
+// A Report is the outcome of checking one model.
+type Report struct {
+	Checks []Check `json:"checks"`
+	// Coverage is set after a complete search of the model's states.
+	Coverage *Coverage `json:"coverage,omitempty"`
+	// Warnings are about the model, such as a value that wrapped.
+	Warnings []*source.Diagnostic `json:"warnings,omitempty"`
+	Seconds  float64              `json:"seconds"`
+}
+
+// Verdict is Violated if some check is, Holds if all do, and else Inconclusive.
+func (r *Report) Verdict() Verdict {
+	overall := Holds
+	for _, check := range r.Checks {
+		switch check.Verdict {
+		case Violated:
+			return Violated
+		case Inconclusive:
+			overall = Inconclusive
+		case Holds:
+		}
+	}
+	return overall
+}
+
+// Size measures a search.
+type Size struct {
+	States      uint64 `json:"states"`
+	Transitions uint64 `json:"transitions"`
+	// Depth is the number of breadth-first levels below the initial state.
+	Depth int `json:"depth"`
+	// Bytes is the memory that the search's tables took.
+	Bytes uint64 `json:"bytes"`
+}
+
+// A Check is one requirement and its verdict.
+type Check struct {
+	Name string `json:"name"`
+	// Property is the formula or expression that was checked, if there is one.
+	Property string  `json:"property,omitempty"`
+	Verdict  Verdict `json:"verdict"`
+	// Reason says why the verdict is inconclusive.
+	Reason string `json:"reason,omitempty"`
+	// Size is how far the search had come when the verdict was reached.
+	Size
+	// Trace is the counterexample, or the witness of a reachability query that holds.
+	Trace *Trace `json:"trace,omitempty"`
+	// Notes qualify the verdict: it is vacuous, or rests on an unfair run.
+	Notes []string `json:"notes,omitempty"`
+}
+
+// A Count is the size of a state space.
+type Count struct {
+	Size
+	// Complete is false if the search stopped early, for Reason.
+	Complete bool    `json:"complete"`
+	Reason   string  `json:"reason,omitempty"`
+	Seconds  float64 `json:"seconds"`
+}
+
+// Coverage is what a complete search shows about the model's text.
+type Coverage struct {
+	DeadCode []DeadCode `json:"dead_code"`
+	Channels []Fill     `json:"channels"`
+}
+
+// DeadCode is a stretch of source of which no statement ever runs.
+type DeadCode struct {
+	Process string          `json:"process"`
+	Start   source.Position `json:"start"`
+	// End is just past the last statement.
+	End source.Position `json:"end"`
+	// Statement is the first of the stretch.
+	Statement string `json:"statement"`
+}
+
+// Fill is the most messages that a buffered channel ever held.
+type Fill struct {
+	Channel  string `json:"channel"`
+	Highest  int    `json:"highest"`
+	Capacity int    `json:"capacity"`
+}
+
+// Progress is a running search at one moment.
+type Progress struct {
+	// Checks names what the search is for; it is empty for a count.
+	Checks []string
+	Size
+	// Seconds is the age of the search.
+	Seconds float64
+}

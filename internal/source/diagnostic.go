@@ -1,0 +1,21 @@
+package source
+
+import "fmt"
+
+// A Diagnostic says what is wrong, or doubtful, at one place in a model.
+// A front end refuses a model by returning one as its error.
+type Diagnostic struct {
+	Position Position `json:"position"`
+	Message  string   `json:"message"`
+	// Hint suggests a repair, such as "did you mean `count`?".
+	Hint string `json:"hint,omitempty"`
+	// Line is the source line at Position, for showing with a caret.
+	Line string `json:"-"`
+}
+
+func (d *Diagnostic) Error() string { return d.Position.String() + ": " + d.Message }
+
+// Errorf returns a diagnostic at pos.
+func (s *Set) Errorf(pos Pos, format string, args ...any) *Diagnostic {
+	return &Diagnostic{Position: s.Position(pos), Message: fmt.Sprintf(format, args...), Line: s.Line(pos)}
+}
