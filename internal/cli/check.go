@@ -1,0 +1,78 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"whorl.example/whorl"
+)
+
+func (a *app) checkCommand() *cobra.Command {
+	var (
+		load    whorl.LoadOptions
+		options whorl.Options
+	)
+	command := &cobra.Command{
+		Use:   "check MODEL",
+		Short: "Check a model's assertions, deadlocks and properties",
+		Long: `Run every check that the model has, and give each its own verdict: holds,
+violated (with a run that shows it) or inconclusive (with the reason).`,
+		Example: `  whorl check model.pml
+  whorl check model.pml -D N=4 --only deadlock
+  whorl check model.pml --ltl '[] (asked -> <> answered)' --fair weak`,
+		Args: oneArgument("model"),
+		RunE: func(command *cobra.Command, args []string) error {
+			model, err := a.load(args[0], load)
+			if err != nil {
+				return err
+			}
+			return a.check(command.Context(), model, options)
+		},
+	}
+	flags := command.Flags()
+	flags.StringArrayVar(&options.Only, "only", nil, "run only the check `NAME`, such as deadlock or ltl:NAME (repeatable)")
+	propertyFlags(command, &load)
+	fairness := []string{whorl.NoFairness: "none", whorl.WeakFairness: "weak", whorl.StrongFairness: "strong"}
+	choiceFlag(command, "fair", "assume `FAIRNESS` for every process", fairness, func(index int) {
+		options.Fairness = whorl.Fairness(index)
+	})
+	flags.StringArrayVar(&options.FairChoices, "fair-choice", nil, "assume that the statement at `LABEL` is not passed over for ever (repeatable)")
+	flags.BoolVar(&options.KeepGoing, "keep-going", false, "finish the other checks after one is violated")
+	flags.BoolVar(&a.results.style.FullTrace, "full-trace", false, "show all of a long trace")
+	a.modelFlags(command, &load)
+	searchFlags(command, &options)
+	return command
+}
+
+func (a *app) check(ctx context.Context, model *whorl.Model, options whorl.Options) error {
+	ctx, cancel := interruptible(ctx)
+	defer cancel(nil)
+
+	shown := map[string]bool{}
+	showTrace := func(check whorl.Check) {
+		if a.json || check.Trace == nil || shown[check.Name] {
+			return
+		}
+		shown[check.Name] = true
+		if a.print(a.results.style.Trace(check)); a.failed != nil {
+			cancel(a.failed)
+		}
+	}
+	options.OnProgress, options.OnVerdict = a.showProgress, showTrace
+	report, err := model.Check(ctx, options)
+	if err != nil {
+		return err
+	}
+	a.status = exitOfVerdict[report.Verdict()]
+	for _, check := range report.Checks {
+		showTrace(check)
+	}
+	a.warn(report.Warnings)
+	if a.json {
+		report.Warnings = a.warnings
+		return a.printJSON(report)
+	}
+	a.print(a.results.style.Summary(report))
+	return nil
+}

@@ -1,0 +1,102 @@
+// Package cli is the whorl command. docs/cli.md is its manual.
+package cli
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"whorl.example/whorl"
+	"whorl.example/whorl/internal/report"
+)
+
+// The exit statuses.
+const (
+	exitHolds        = 0
+	exitViolated     = 1
+	exitError        = 2
+	exitInconclusive = 3
+)
+
+var exitOfVerdict = [...]int{
+	whorl.Holds:        exitHolds,
+	whorl.Violated:     exitViolated,
+	whorl.Inconclusive: exitInconclusive,
+}
+
+// An app is one run of the command.
+type app struct {
+	*console
+	json bool
+	// status is the exit status, unless there is an error.
+	status int
+}
+
+// Main runs the command on the process's arguments and returns its exit status.
+func Main() int {
+	// A closed pipe is then an error like any other, and not a silent death.
+	signal.Ignore(syscall.SIGPIPE)
+	return run(os.Args[1:], newConsole(os.Stdout, os.Stderr))
+}
+
+func run(args []string, console *console) int {
+	a := &app{console: console}
+	root := a.rootCommand()
+	root.SetArgs(args)
+	root.SetOut(console)
+	root.SetErr(console.errors)
+
+	err := root.ExecuteContext(context.Background())
+	if refusal, ok := errors.AsType[*whorl.Diagnostic](err); ok {
+		a.status = exitError
+		a.tell(a.errors.style.Error(refusal))
+		if err = nil; a.json {
+			err = a.printJSON(report.NewLint(a.warnings, refusal))
+		}
+	}
+	if a.failed != nil {
+		err = a.failed
+	}
+	if err != nil {
+		a.tell(a.errors.style.Failure(err))
+		return exitError
+	}
+	return a.status
+}
+
+func (a *app) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use: "whorl",
+		Long: `Whorl explores every behaviour of a protocol model, and either proves its
+requirements or shows a short run that breaks them.
+
+Exit status: 0 every check holds; 1 some check is violated; 2 bad input or
+usage; 3 nothing is violated, but some check is inconclusive.`,
+		Args:                       unknownCommand,
+		SuggestionsMinimumDistance: 2,
+		SilenceErrors:              true,
+		SilenceUsage:               true,
+		RunE: func(*cobra.Command, []string) error {
+			return errors.New("name a command, as in `whorl check MODEL`; `whorl --help` lists them")
+		},
+	}
+	if build, ok := debug.ReadBuildInfo(); ok {
+		root.Version = build.Main.Version
+	}
+	root.SetFlagErrorFunc(flagError)
+	root.AddCommand(a.checkCommand(), a.countCommand(), a.lintCommand(), a.ltlCommand())
+	return root
+}
+
+func (a *app) printJSON(value any) error {
+	text, err := report.JSON(value)
+	if err == nil {
+		a.print(text)
+	}
+	return err
+}

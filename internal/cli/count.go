@@ -1,0 +1,52 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"whorl.example/whorl"
+)
+
+func (a *app) countCommand() *cobra.Command {
+	var (
+		load    whorl.LoadOptions
+		options whorl.Options
+	)
+	command := &cobra.Command{
+		Use:   "count MODEL",
+		Short: "Count a model's states and transitions",
+		Long: `Give the size of the state space, after the reductions that a deadlock check
+would use. An unfinished count exits 3.`,
+		Args: oneArgument("model"),
+		RunE: func(command *cobra.Command, args []string) error {
+			model, err := a.load(args[0], load)
+			if err != nil {
+				return err
+			}
+			return a.count(command.Context(), model, options)
+		},
+	}
+	a.modelFlags(command, &load)
+	searchFlags(command, &options)
+	return command
+}
+
+func (a *app) count(ctx context.Context, model *whorl.Model, options whorl.Options) error {
+	ctx, cancel := interruptible(ctx)
+	defer cancel(nil)
+
+	options.OnProgress = a.showProgress
+	count, err := model.Count(ctx, options)
+	if err != nil {
+		return err
+	}
+	if !count.Complete {
+		a.status = exitInconclusive
+	}
+	if a.json {
+		return a.printJSON(count)
+	}
+	a.print(a.results.style.Count(count))
+	return nil
+}

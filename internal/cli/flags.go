@@ -1,0 +1,99 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/docker/go-units"
+	"github.com/spf13/cobra"
+
+	"whorl.example/whorl"
+)
+
+// Limits on the values of flags.
+const (
+	mostWorkers = 1024
+	leastMemory = units.MiB
+	mostMemory  = units.PiB
+)
+
+// modelFlags say how to read a model, and in what form to answer.
+func (a *app) modelFlags(command *cobra.Command, options *whorl.LoadOptions) {
+	flags := command.Flags()
+	flags.SortFlags = false
+	flags.StringArrayVarP(&options.Defines, "define", "D", nil, "define the macro `NAME[=VALUE]` (repeatable)")
+	flags.StringVar(&options.Language, "lang", "", "read the model as `LANGUAGE`, whatever its extension")
+	flags.BoolVar(&a.json, "json", false, "print the result as JSON")
+}
+
+// propertyFlags replace the model's own checks.
+func propertyFlags(command *cobra.Command, options *whorl.LoadOptions) {
+	flags := command.Flags()
+	flags.StringArrayVar(&options.Formulas, "ltl", nil, "check the LTL `FORMULA` instead of the model's own checks (repeatable)")
+	flags.StringArrayVar(&options.Reach, "reach", nil, "look for a state where `EXPR` is true instead (repeatable)")
+}
+
+// searchFlags choose the engine and limit it.
+func searchFlags(command *cobra.Command, options *whorl.Options) {
+	flags := command.Flags()
+	choiceFlag(command, "engine", "search with `ENGINE`", []string{"explicit"}, func(int) {})
+	flags.BoolVar(&options.NoReduce, "no-reduce", false, "turn off whatever merges or skips states")
+	flags.Func("workers", "search on `N` threads (default: one for each core)", into(&options.Workers, parseWorkers))
+	flags.Func("memory", "use at most `SIZE`, such as 512M or 2G (default: most of what is free)", into(&options.Memory, parseMemory))
+	flags.Func("timeout", "stop after `DURATION`, such as 30s or 5m (default: never)", into(&options.Timeout, parseTimeout))
+}
+
+// choiceFlag adds a flag whose value is one of names, the first by default.
+func choiceFlag(command *cobra.Command, name, usage string, names []string, choose func(index int)) {
+	list := names[len(names)-1]
+	if len(names) > 1 {
+		list = strings.Join(names[:len(names)-1], ", ") + " or " + list
+		usage += ": " + list
+	}
+	command.Flags().Func(name, usage+" (default: "+names[0]+")", func(text string) error {
+		index := slices.Index(names, strings.ToLower(text))
+		if index < 0 {
+			return errors.New("it can only be " + list)
+		}
+		choose(index)
+		return nil
+	})
+	// This fails only for a flag that does not exist.
+	_ = command.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp))
+}
+
+func into[T any](target *T, parse func(string) (T, error)) func(string) error {
+	return func(text string) (err error) {
+		*target, err = parse(text)
+		return err
+	}
+}
+
+func parseWorkers(text string) (int, error) {
+	workers, err := strconv.Atoi(text)
+	if err != nil || workers < 1 || workers > mostWorkers {
+		return 0, fmt.Errorf("it must be a number from 1 to %d", mostWorkers)
+	}
+	return workers, nil
+}
+
+// parseMemory reads a size, in which G, GB and GiB all mean 2^30 bytes.
+func parseMemory(text string) (uint64, error) {
+	bytes, err := units.RAMInBytes(text)
+	if err != nil || bytes < leastMemory || bytes > mostMemory {
+		return 0, errors.New("it must be a size with a unit, from 1M to 1P, such as 512M or 1.5G")
+	}
+	return uint64(bytes), nil
+}
+
+func parseTimeout(text string) (time.Duration, error) {
+	timeout, err := time.ParseDuration(text)
+	if err != nil || timeout <= 0 {
+		return 0, errors.New("it must be a time above zero with a unit, such as 30s, 5m or 1h30m")
+	}
+	return timeout, nil
+}

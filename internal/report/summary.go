@@ -1,0 +1,152 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"whorl.example/whorl/internal/result"
+)
+
+// Summary gives each check's verdict, what a complete search showed of the
+// model's text, and the time. Traces are shown by Trace.
+func (s Style) Summary(report *result.Report) string {
+	p := page{Style: s}
+	p.verdicts(report.Checks)
+	if report.Coverage != nil {
+		p.deadCode(report.Coverage.DeadCode)
+		p.fills(report.Coverage.Channels)
+	}
+	p.line()
+	p.totals(report)
+	return p.text.String()
+}
+
+// Count gives the size of a state space.
+func (s Style) Count(count *result.Count) string {
+	p := page{Style: s}
+	size := fmt.Sprintf("%s, %s, depth %s",
+		counted(count.States, "state"), counted(count.Transitions, "transition"), grouped(count.Depth))
+	if !count.Complete {
+		p.line(p.paint(yellow, "unfinished:"), " ", escape(count.Reason))
+		size = "at least " + size
+	}
+	p.line(size, " ", p.paint(faint, "("+cost(count.Seconds, count.Bytes)+")"))
+	return p.text.String()
+}
+
+func cost(seconds float64, bytes uint64) string {
+	if bytes == 0 {
+		return duration(seconds)
+	}
+	return duration(seconds) + ", " + memory(bytes)
+}
+
+func (p *page) verdicts(checks []result.Check) {
+	var nameWidth, verdictWidth, statesWidth int
+	for _, check := range checks {
+		nameWidth = max(nameWidth, columns(escape(check.Name)))
+		verdictWidth = max(verdictWidth, len(check.Verdict.String()))
+		statesWidth = max(statesWidth, len(grouped(check.States)))
+	}
+	sizeWidth := statesWidth + len(" states")
+	indent := nameWidth + verdictWidth + sizeWidth + 3*gap
+	for _, check := range checks {
+		size := spaces(statesWidth-len(grouped(check.States))) + counted(check.States, "state")
+		lead := p.column(bold, escape(check.Name), nameWidth) +
+			p.column(verdictInks[check.Verdict], check.Verdict.String(), verdictWidth) +
+			p.column(plain, size, sizeWidth)
+		p.paragraph(lead, indent, plain, remark(check, p.width()-indent))
+		for _, note := range check.Notes {
+			p.paragraph("  "+p.paint(yellow, "note:")+" ", len("  note: "), plain, escape(note))
+		}
+	}
+}
+
+// remark is the most telling thing to say beside a verdict. Only a reason,
+// which stands nowhere else, may take more than room columns.
+func remark(check result.Check, room int) string {
+	text := check.Property
+	switch {
+	case check.Reason != "":
+		return escape(check.Reason)
+	case text == "" && check.Trace != nil:
+		text = check.Trace.Ending.Message
+	}
+	return cutEnd(flatten(text), max(room, narrowest))
+}
+
+func (p *page) deadCode(stretches []result.DeadCode) {
+	if len(stretches) == 0 {
+		return
+	}
+	var rangeWidth, processWidth int
+	for _, dead := range stretches {
+		rangeWidth = max(rangeWidth, columns(sourceRange(dead)))
+		processWidth = max(processWidth, columns(escape(dead.Process)))
+	}
+	room := max(p.width()-rangeWidth-processWidth-3*gap, narrowest)
+	p.line()
+	p.line(p.paint(bold, "Dead code, which no run reaches:"))
+	for _, dead := range stretches {
+		p.line(spaces(gap), p.column(plain, sourceRange(dead), rangeWidth),
+			p.column(plain, escape(dead.Process), processWidth), cutEnd(flatten(dead.Statement), room))
+	}
+}
+
+// sourceRange writes "file:3:5-9" or "file:3:5-7:2", with the last character included.
+func sourceRange(dead result.DeadCode) string {
+	start, end := dead.Start, dead.End
+	text := escape(start.String())
+	switch last := max(end.Column-1, 1); {
+	case end.File != start.File:
+	case end.Line > start.Line:
+		text += fmt.Sprintf("-%d:%d", end.Line, last)
+	case end.Line == start.Line && last > start.Column:
+		text += fmt.Sprintf("-%d", last)
+	}
+	return text
+}
+
+// fills lists the channels in as many columns as fit.
+func (p *page) fills(channels []result.Fill) {
+	if len(channels) == 0 {
+		return
+	}
+	entries, entryWidth := make([]string, len(channels)), 0
+	for i, fill := range channels {
+		entries[i] = fmt.Sprintf("%s: %d of %d", escape(fill.Channel), fill.Highest, fill.Capacity)
+		entryWidth = max(entryWidth, columns(entries[i])+gap)
+	}
+	p.line()
+	p.line(p.paint(bold, "Highest fill of each channel:"))
+	for row := range slices.Chunk(entries, max(p.width()/(entryWidth+gap), 1)) {
+		parts := []string{spaces(gap)}
+		for _, entry := range row {
+			parts = append(parts, p.column(plain, entry, entryWidth))
+		}
+		p.line(parts...)
+	}
+}
+
+// totals is the last line: how many checks got each verdict, and at what cost.
+func (p *page) totals(report *result.Report) {
+	var tally [len(verdictInks)]int
+	var bytes uint64
+	for _, check := range report.Checks {
+		tally[check.Verdict]++
+		bytes = max(bytes, check.Bytes)
+	}
+	var parts []string
+	for _, verdict := range []result.Verdict{result.Violated, result.Inconclusive, result.Holds} {
+		word := verdict.String()
+		if verdict == result.Holds && tally[verdict] > 1 {
+			word = "hold"
+		}
+		if tally[verdict] > 0 {
+			parts = append(parts, p.paint(verdictInks[verdict], grouped(tally[verdict])+" "+word))
+		}
+	}
+	p.line(counted(len(report.Checks), "check"), ": ", strings.Join(parts, ", "), " ",
+		p.paint(faint, "("+cost(report.Seconds, bytes)+")"))
+}
