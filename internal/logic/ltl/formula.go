@@ -29,3 +29,17 @@ type Formula struct {
 	// Atom numbers the proposition when Op is Atom.
 	Atom int
 }
+
+// UsesNext reports whether f contains X. A formula without X cannot tell a
+// repeated state from a single one.
+func (f *Formula) UsesNext() bool {
+	return f.contains(func(op Op) bool { return op == Next })
+}
+
+func (f *Formula) isTemporal() bool {
+	return f.contains(func(op Op) bool { return op >= Next })
+}
+
+func (f *Formula) contains(wanted func(Op) bool) bool {
+	return f != nil && (wanted(f.Op) || f.Left.contains(wanted) || f.Right.contains(wanted))
+}

@@ -1,0 +1,7 @@
+package ltl
+
+// The forms that the writers print.
+var (
+	Degeneralised  = (*Automaton).degeneralised
+	WithPlainMarks = (*Automaton).withPlainMarks
+)
