@@ -9,10 +9,7 @@ import (
 )
 
 func (a *app) checkCommand() *cobra.Command {
-	var (
-		load    whorl.LoadOptions
-		options whorl.Options
-	)
+	var options whorl.Options
 	command := &cobra.Command{
 		Use:   "check MODEL",
 		Short: "Check a model's assertions, deadlocks and properties",
@@ -21,18 +18,13 @@ violated (with a run that shows it) or inconclusive (with the reason).`,
 		Example: `  whorl check model.pml
   whorl check model.pml -D N=4 --only deadlock
   whorl check model.pml --ltl '[] (asked -> <> answered)' --fair weak`,
-		Args: oneArgument("model"),
-		RunE: func(command *cobra.Command, args []string) error {
-			model, err := a.load(args[0], load)
-			if err != nil {
-				return err
-			}
-			return a.check(command.Context(), model, options)
-		},
 	}
+	load := a.takeModel(command, func(ctx context.Context, model *whorl.Model) error {
+		return a.check(ctx, model, options)
+	})
 	flags := command.Flags()
 	flags.StringArrayVar(&options.Only, "only", nil, "run only the check `NAME`, such as deadlock or ltl:NAME (repeatable)")
-	propertyFlags(command, &load)
+	propertyFlags(command, load)
 	fairness := []string{whorl.NoFairness: "none", whorl.WeakFairness: "weak", whorl.StrongFairness: "strong"}
 	choiceFlag(command, "fair", "assume `FAIRNESS` for every process", fairness, func(index int) {
 		options.Fairness = whorl.Fairness(index)
@@ -40,7 +32,6 @@ violated (with a run that shows it) or inconclusive (with the reason).`,
 	flags.StringArrayVar(&options.FairChoices, "fair-choice", nil, "assume that the statement at `LABEL` is not passed over for ever (repeatable)")
 	flags.BoolVar(&options.KeepGoing, "keep-going", false, "finish the other checks after one is violated")
 	flags.BoolVar(&a.results.style.FullTrace, "full-trace", false, "show all of a long trace")
-	a.modelFlags(command, &load)
 	searchFlags(command, &options)
 	return command
 }

@@ -9,25 +9,16 @@ import (
 )
 
 func (a *app) countCommand() *cobra.Command {
-	var (
-		load    whorl.LoadOptions
-		options whorl.Options
-	)
+	var options whorl.Options
 	command := &cobra.Command{
 		Use:   "count MODEL",
 		Short: "Count a model's states and transitions",
 		Long: `Give the size of the state space, after the reductions that a deadlock check
 would use. An unfinished count exits 3.`,
-		Args: oneArgument("model"),
-		RunE: func(command *cobra.Command, args []string) error {
-			model, err := a.load(args[0], load)
-			if err != nil {
-				return err
-			}
-			return a.count(command.Context(), model, options)
-		},
 	}
-	a.modelFlags(command, &load)
+	a.takeModel(command, func(ctx context.Context, model *whorl.Model) error {
+		return a.count(ctx, model, options)
+	})
 	searchFlags(command, &options)
 	return command
 }

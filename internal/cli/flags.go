@@ -21,15 +21,6 @@ const (
 	mostMemory  = units.PiB
 )
 
-// modelFlags say how to read a model, and in what form to answer.
-func (a *app) modelFlags(command *cobra.Command, options *whorl.LoadOptions) {
-	flags := command.Flags()
-	flags.SortFlags = false
-	flags.StringArrayVarP(&options.Defines, "define", "D", nil, "define the macro `NAME[=VALUE]` (repeatable)")
-	flags.StringVar(&options.Language, "lang", "", "read the model as `LANGUAGE`, whatever its extension")
-	flags.BoolVar(&a.json, "json", false, "print the result as JSON")
-}
-
 // propertyFlags replace the model's own checks.
 func propertyFlags(command *cobra.Command, options *whorl.LoadOptions) {
 	flags := command.Flags()

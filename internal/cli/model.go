@@ -1,0 +1,31 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"whorl.example/whorl"
+)
+
+// takeModel makes command read the model that its argument names, give its
+// warnings, and hand it to use. It returns the options that the flags fill in.
+func (a *app) takeModel(command *cobra.Command, use func(context.Context, *whorl.Model) error) *whorl.LoadOptions {
+	var options whorl.LoadOptions
+	flags := command.Flags()
+	flags.SortFlags = false
+	flags.StringArrayVarP(&options.Defines, "define", "D", nil, "define the macro `NAME[=VALUE]` (repeatable)")
+	flags.StringVar(&options.Language, "lang", "", "read the model as `LANGUAGE`, whatever its extension")
+	flags.BoolVar(&a.json, "json", false, "print the result as JSON")
+
+	command.Args = oneArgument("model")
+	command.RunE = func(_ *cobra.Command, args []string) error {
+		model, err := whorl.Load(args[0], options)
+		if err != nil {
+			return err
+		}
+		a.warn(model.Warnings())
+		return use(command.Context(), model)
+	}
+	return &options
+}
