@@ -106,9 +106,9 @@ func (g *graph) terminal() bool {
 	return g.everyCycleArc(func(s int, _ arc) bool { return !g.accepting[g.component[s]] || g.universal(s) })
 }
 
-// size orders graphs by states, then by arcs.
+// size counts states and arcs.
 func (g *graph) size() int {
-	size := len(g.arcs) << 32
+	size := len(g.arcs)
 	for _, arcs := range g.arcs {
 		size += len(arcs)
 	}

@@ -12,8 +12,7 @@ func (a *Automaton) restate(work func(speller)) error {
 	return metered(context.Background(), func(b *budget) { work(newSpeller(newAlphabet(b, a.atomUses()))) })
 }
 
-// atomUses lists the propositions of a. Those that tell one conjunction of a
-// condition from the next tend to be related, and so come together.
+// atomUses lists the propositions in the conditions of a.
 func (a *Automaton) atomUses() []int {
 	var uses []int
 	for _, state := range a.States {

@@ -34,7 +34,12 @@ func (s suspender) sink(t, later *term) *term {
 		return s.apply(untilKind, t.left(), s.before(t.right(), later))
 	case t.kind == orKind:
 		suspendable, rest := partition(t.args, (*term).suspendable)
-		rest = append(rest, s.some(suspendable...))
+		if i := slices.IndexFunc(rest, (*term).isEventually); i >= 0 && len(suspendable) > 0 {
+			// F a || F G b needs only one state to wait in.
+			rest[i] = s.apply(untilKind, s.top, s.some(rest[i].right(), s.settled(s.some(suspendable...))))
+		} else {
+			rest = append(rest, s.some(suspendable...))
+		}
 		return s.some(mapped(rest, func(m *term) *term { return s.before(m, later) })...)
 	}
 	suspendable, rest := partition(t.members(andKind), (*term).suspendable)
@@ -42,7 +47,8 @@ func (s suspender) sink(t, later *term) *term {
 	if later == s.top {
 		return t
 	}
-	if i := slices.IndexFunc(rest, func(m *term) bool { return m.kind == untilKind || m.kind == nextKind || m.kind == orKind }); i >= 0 {
+	passing := func(m *term) bool { return m.kind == untilKind || m.kind == nextKind || m.kind == orKind }
+	if i := slices.IndexFunc(rest, passing); i >= 0 {
 		rest[i] = s.before(rest[i], later)
 		return s.all(rest...)
 	}

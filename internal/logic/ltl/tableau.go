@@ -125,7 +125,7 @@ func (tb *tableau) product(as, bs []move) []move {
 			if on == noLetter {
 				continue
 			}
-			delays := tb.combineDelays(a, b, func(byA, byB bdd) bdd { return tb.or(byA, byB) })
+			delays := tb.combineDelays(a, b, tb.or)
 			moves = append(moves, move{on, tb.join(a.next, b.next), delays})
 		}
 		require(len(moves), maxStates, "edges from one state")
@@ -223,19 +223,12 @@ func (tb *tableau) join(a, b *term) *term {
 	}
 	tb.hold(48)
 	both := tb.all(a, b)
-	members := both.members(andKind)
-	kept := slices.Clone(members)
-	for _, member := range members {
-		if member.isRelease() {
-			tb.spend(len(kept))
-			unfolded := tb.contentOf(member.right())
-			kept = slices.DeleteFunc(kept, func(m *term) bool { return tb.has(unfolded, m) })
+	if releases, _ := partition(both.members(andKind), (*term).isRelease); len(releases) > 0 {
+		unfolded := tb.contentOf(tb.all(mapped(releases, (*term).right)...))
+		_, kept := partition(both.members(andKind), func(m *term) bool { return tb.has(unfolded, m) })
+		if both = tb.all(kept...); tb.contentOf(both).letters == noLetter {
+			both = tb.bottom
 		}
-	}
-	if tb.contentOf(both).letters == noLetter {
-		both = tb.bottom
-	} else if len(kept) < len(members) {
-		both = tb.all(kept...)
 	}
 	tb.joined[[2]*term{a, b}] = both
 	return both

@@ -18,8 +18,8 @@ type notation struct {
 	atom           func(int) string
 }
 
-func promelaNotation(names []string) notation {
-	return notation{"true", " && ", " || ", func(atom int) string { return operand(atomName(names, atom)) }}
+func promelaNotation(names []string, escape func(string) string) notation {
+	return notation{"true", " && ", " || ", func(atom int) string { return escape(operand(atomName(names, atom))) }}
 }
 
 func (n notation) condition(c Condition) string {
@@ -108,7 +108,7 @@ func (a *Automaton) WriteHOA(w io.Writer, title string, names []string) error {
 // Universal state.
 func (a *Automaton) WriteDOT(w io.Writer, title string, names []string) error {
 	escape := func(text string) string { return dotEscaper.Replace(oneLine(text)) }
-	promela := promelaNotation(names)
+	promela := promelaNotation(names, escape)
 	out := printer{bufio.NewWriter(w)}
 	out.line("digraph {\n\tlabel=\"%s\"\n\tlabelloc=t\n\trankdir=LR\n\tnode [shape=circle]", escape(title))
 	out.line("\tstart [shape=point]\n\tstart -> 0")
@@ -117,9 +117,9 @@ func (a *Automaton) WriteDOT(w io.Writer, title string, names []string) error {
 			out.line("\t%d [shape=doublecircle]", s)
 		}
 		for _, edge := range state.Edges {
-			label := escape(promela.condition(edge.When)) + markSet(edge.Marks)
+			label := promela.condition(edge.When) + markSet(edge.Marks)
 			for _, c := range edge.MarkedIf {
-				label += fmt.Sprintf(`\n{%d} if %s`, c.Mark, escape(promela.condition(c.When)))
+				label += fmt.Sprintf(`\n{%d} if %s`, c.Mark, promela.condition(c.When))
 			}
 			out.line("\t%d -> %d [label=\"%s\"]", s, edge.To, label)
 		}
@@ -152,7 +152,7 @@ func (a *Automaton) WriteNever(w io.Writer, title string, names []string) error 
 		}
 	}
 
-	promela := promelaNotation(names)
+	promela := promelaNotation(names, oneLine)
 	out := printer{bufio.NewWriter(w)}
 	out.line("never { /* %s */", commentEscaper.Replace(oneLine(title)))
 	for s, state := range claim.States {
@@ -163,7 +163,7 @@ func (a *Automaton) WriteNever(w io.Writer, title string, names []string) error 
 		default:
 			out.line("%s:\n\tif", label(s))
 			for _, edge := range state.Edges {
-				out.line("\t:: (%s) -> goto %s", oneLine(promela.condition(edge.When)), label(edge.To))
+				out.line("\t:: (%s) -> goto %s", promela.condition(edge.When), label(edge.To))
 			}
 			out.line("\tfi;")
 		}
