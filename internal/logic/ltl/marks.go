@@ -43,9 +43,9 @@ func (g *graph) neededMarks(members []int) []int {
 		}
 	}
 	g.optionally(func() {
-		for i := len(needed) - 1; i >= 0; i-- {
-			others := slices.Delete(slices.Clone(needed), i, i+1)
-			if !g.canAvoid(members, needed[i], others) {
+		for i, m := range slices.Backward(needed) {
+			others := slices.Concat(needed[:i], needed[i+1:])
+			if !g.canAvoid(members, m, others) {
 				needed = others
 			}
 		}

@@ -117,11 +117,11 @@ func (a *Automaton) WriteDOT(w io.Writer, title string, names []string) error {
 			out.line("\t%d [shape=doublecircle]", s)
 		}
 		for _, edge := range state.Edges {
-			label := promela.condition(edge.When) + markSet(edge.Marks)
+			lines := []string{promela.condition(edge.When) + markSet(edge.Marks)}
 			for _, c := range edge.MarkedIf {
-				label += fmt.Sprintf(`\n{%d} if %s`, c.Mark, promela.condition(c.When))
+				lines = append(lines, fmt.Sprintf("{%d} if %s", c.Mark, promela.condition(c.When)))
 			}
-			out.line("\t%d -> %d [label=\"%s\"]", s, edge.To, label)
+			out.line("\t%d -> %d [label=\"%s\"]", s, edge.To, strings.Join(lines, `\n`))
 		}
 	}
 	out.line("}")
