@@ -96,3 +96,9 @@ type Queue struct {
 	Capacity int
 	Fields   []Type
 }
+
+// ArrayName names the array that one dimension indexes: "nodes" or "nodes[].peers".
+func (v *Var) ArrayName(dimension int) string {
+	parts := strings.Split(v.Name, "[]")
+	return strings.Join(parts[:min(dimension+1, len(parts))], "[]")
+}

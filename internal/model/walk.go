@@ -1,0 +1,137 @@
+package model
+
+// Inspect calls visit for e, unless that is nil, and for everything inside it.
+func Inspect(e Expr, visit func(Expr)) {
+	if e == nil {
+		return
+	}
+	visit(e)
+	inside := func(part Expr) { Inspect(part, visit) }
+	switch e := e.(type) {
+	case *Ref:
+		each(e.Indices, inside)
+	case *Unary:
+		inside(e.X)
+	case *Binary:
+		inside(e.X)
+		inside(e.Y)
+	case *Cond:
+		inside(e.If)
+		inside(e.Then)
+		inside(e.Else)
+	case *Length:
+		inside(e.Queue)
+	case *Full:
+		inside(e.Queue)
+	case *Poll:
+		inside(e.Receive.Queue)
+		for _, field := range e.Receive.Fields {
+			inside(field.Match)
+		}
+	case *OfProcess:
+		inside(e.Pid)
+	case *At:
+		inside(e.Pid)
+	case *Remote:
+		inside(e.Pid)
+		inside(e.Ref)
+	}
+}
+
+func each(list []Expr, visit func(Expr)) {
+	for _, e := range list {
+		visit(e)
+	}
+}
+
+// A Visitor is told what code does with data, in the order of execution.
+// Either function may be nil.
+type Visitor struct {
+	// Read gets each expression that is evaluated, and each of its parts.
+	Read func(Expr)
+	// Write gets each element that is stored. A Fill has no Indices.
+	Write func(*Ref)
+}
+
+func (v Visitor) read(e Expr) {
+	if v.Read != nil {
+		Inspect(e, v.Read)
+	}
+}
+
+func (v Visitor) write(target *Ref) {
+	if target == nil {
+		return
+	}
+	each(target.Indices, v.read)
+	if v.Write != nil {
+		v.Write(target)
+	}
+}
+
+// Condition visits what decides whether an edge is enabled, apart from YieldsTo.
+func (v Visitor) Condition(e *Edge) {
+	v.read(e.Guard)
+	if e.Send != nil {
+		v.read(e.Send.Queue)
+		each(e.Send.Args, v.read)
+	}
+	if e.Receive != nil {
+		v.read(&Poll{Receive: e.Receive})
+	}
+}
+
+// Edge visits all of an edge.
+func (v Visitor) Edge(e *Edge) {
+	v.Condition(e)
+	if e.Receive != nil {
+		for _, field := range e.Receive.Fields {
+			v.write(field.Into)
+		}
+	}
+	v.Effects(e.Effects)
+}
+
+// Effects visits effects, but not the setup of the processes that they create.
+func (v Visitor) Effects(effects []Effect) {
+	for _, effect := range effects {
+		switch effect := effect.(type) {
+		case *Assign:
+			v.read(effect.Value)
+			v.write(effect.Target)
+		case *Fill:
+			v.read(effect.Value)
+			v.write(&Ref{Span: effect.Span, Var: effect.Var})
+		case *Assert:
+			v.read(effect.Cond)
+		case *Print:
+			for _, part := range effect.Parts {
+				v.read(part.Arg)
+			}
+		case *Spawn:
+			each(effect.Args, v.read)
+			v.write(effect.Result)
+		case *SetPriority:
+			v.read(effect.Pid)
+			v.read(effect.Value)
+		}
+	}
+}
+
+// Process visits the setup and every edge of p.
+func (v Visitor) Process(p *Process) {
+	v.Effects(p.Setup)
+	for _, node := range p.Nodes {
+		for _, edge := range node.Edges {
+			v.Edge(edge)
+		}
+	}
+}
+
+// Model visits the setup and the processes of m, but not its properties.
+func (v Visitor) Model(m *Model) {
+	v.Effects(m.Setup)
+	for _, process := range m.Processes {
+		v.Process(process)
+	}
+}

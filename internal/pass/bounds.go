@@ -1,0 +1,98 @@
+package pass
+
+import (
+	"math"
+	"math/bits"
+
+	"whorl.example/whorl/internal/model"
+)
+
+// An Interval is the integers from Low to High.
+type Interval struct{ Low, High int64 }
+
+var anyValue = Interval{math.MinInt32, math.MaxInt32}
+
+// RangeOf returns the values of a type.
+func RangeOf(t model.Type) Interval {
+	low, high := t.Range()
+	return Interval{int64(low), int64(high)}
+}
+
+// Within reports whether every value of i is in other.
+func (i Interval) Within(other Interval) bool { return other.Low <= i.Low && i.High <= other.High }
+
+// Has reports whether value is in i.
+func (i Interval) Has(value int64) bool { return i.Low <= value && value <= i.High }
+
+// Bounds finds the values that expressions can have, from the types of their
+// variables. It remembers its answers, so that long chains cost linear time.
+type Bounds map[*model.Binary]bound
+
+type bound struct {
+	Interval
+	overflows bool
+}
+
+// Of returns an interval that holds every value of e.
+func (b Bounds) Of(e model.Expr) Interval { return b.of(e).Interval }
+
+// Overflows reports whether the sums, differences and products at the top of e
+// could leave 32 bits.
+func (b Bounds) Overflows(e model.Expr) bool { return b.of(e).overflows }
+
+func (b Bounds) of(e model.Expr) bound {
+	values := anyValue
+	switch e := e.(type) {
+	case model.Const:
+		values = Interval{int64(e), int64(e)}
+	case *model.Ref:
+		values = RangeOf(e.Var.Type)
+	case *model.Unary:
+		if e.Op == model.Not {
+			values = Interval{0, 1}
+		}
+	case *model.Binary:
+		if _, known := b[e]; !known {
+			b[e] = binaryBound(e.Op, b.of(e.X), b.of(e.Y))
+		}
+		return b[e]
+	case *model.Cond:
+		then, otherwise := b.Of(e.Then), b.Of(e.Else)
+		values = Interval{min(then.Low, otherwise.Low), max(then.High, otherwise.High)}
+	case *model.Full, *model.Poll, *model.At, *model.AnyAt:
+		values = Interval{0, 1}
+	case model.Builtin:
+		values = Interval{0, model.MaxProcesses}
+	}
+	return bound{Interval: values}
+}
+
+func binaryBound(op model.Op, x, y bound) bound {
+	var values Interval
+	natural := x.Low >= 0 && y.Low >= 0
+	switch {
+	case op == model.Add:
+		values = Interval{x.Low + y.Low, x.High + y.High}
+	case op == model.Sub:
+		values = Interval{x.Low - y.High, x.High - y.Low}
+	case op == model.Mul:
+		a, b, c, d := x.Low*y.Low, x.Low*y.High, x.High*y.Low, x.High*y.High
+		values = Interval{min(a, b, c, d), max(a, b, c, d)}
+	case op >= model.Equal:
+		return bound{Interval: Interval{0, 1}}
+	case natural && op == model.Mod:
+		return bound{Interval: Interval{0, max(0, min(x.High, y.High-1))}}
+	case natural && (op == model.Div || op == model.ShiftRight):
+		return bound{Interval: Interval{0, x.High}}
+	case op == model.BitAnd && y.Low >= 0:
+		return bound{Interval: Interval{0, y.High}}
+	case natural && (op == model.BitOr || op == model.BitXor):
+		return bound{Interval: Interval{0, 1<<bits.Len64(uint64(x.High|y.High)) - 1}}
+	default:
+		return bound{Interval: anyValue}
+	}
+	if !values.Within(anyValue) {
+		return bound{anyValue, true}
+	}
+	return bound{values, x.overflows || y.overflows}
+}

@@ -1,0 +1,119 @@
+package pass
+
+import (
+	"math"
+	"slices"
+
+	"whorl.example/whorl/internal/model"
+)
+
+// widestCompared keeps the pairwise comparison of edges cheap.
+const widestCompared = 64
+
+// Exclusive reports whether it is plain from the text that no two edges of
+// node are ever enabled together.
+func Exclusive(node *model.Node) bool {
+	if len(node.Edges) > widestCompared {
+		return false
+	}
+	for i, edge := range node.Edges {
+		for _, earlier := range node.Edges[:i] {
+			if !slices.Contains(edge.YieldsTo, earlier) && !contradict(edge.Guard, earlier.Guard, 0) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// Total reports whether some edge of node is always enabled.
+func Total(node *model.Node) bool {
+	return slices.ContainsFunc(node.Edges, func(edge *model.Edge) bool {
+		return edge.Guard == nil && edge.Send == nil && edge.Receive == nil
+	})
+}
+
+// contradict reports whether a and b cannot both be true.
+func contradict(a, b model.Expr, depth int) bool {
+	const deepest = 6
+	if a == nil || b == nil || depth > deepest {
+		return false
+	}
+	for _, pair := range [][2]model.Expr{{a, b}, {b, a}} {
+		if not, ok := pair[0].(*model.Unary); ok && not.Op == model.Not && same(not.X, pair[1]) {
+			return true
+		}
+	}
+	for _, pair := range [][2]model.Expr{{a, b}, {b, a}} {
+		if both, ok := pair[0].(*model.Binary); ok && both.Op == model.And {
+			return contradict(both.X, pair[1], depth+1) || contradict(both.Y, pair[1], depth+1)
+		}
+	}
+	x, isBinary := a.(*model.Binary)
+	y, bothBinary := b.(*model.Binary)
+	if !isBinary || !bothBinary || !same(x.X, y.X) {
+		return false
+	}
+	// Compare the left side with constants, or else with a stand-in for the
+	// right side that both share.
+	xLimit, xConstant := x.Y.(model.Const)
+	yLimit, yConstant := y.Y.(model.Const)
+	if !xConstant || !yConstant {
+		if xLimit, yLimit = 0, 0; !same(x.Y, y.Y) {
+			return false
+		}
+	}
+	return disjoint(solutions(x.Op, int64(xLimit)), solutions(y.Op, int64(yLimit)))
+}
+
+// solutions covers the values v for which `v op limit` can be true.
+func solutions(op model.Op, limit int64) []Interval {
+	below, above := Interval{math.MinInt64, limit - 1}, Interval{limit + 1, math.MaxInt64}
+	at := Interval{limit, limit}
+	switch op {
+	case model.Equal:
+		return []Interval{at}
+	case model.NotEqual:
+		return []Interval{below, above}
+	case model.Less:
+		return []Interval{below}
+	case model.LessEqual:
+		return []Interval{below, at}
+	case model.Greater:
+		return []Interval{above}
+	case model.GreaterEqual:
+		return []Interval{at, above}
+	default:
+		return []Interval{below, at, above}
+	}
+}
+
+func disjoint(these, those []Interval) bool {
+	for _, a := range these {
+		for _, b := range those {
+			if a.Low <= b.High && b.Low <= a.High {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// same reports whether a and b are plainly the same expression.
+func same(a, b model.Expr) bool {
+	switch a := a.(type) {
+	case *model.Ref:
+		b, ok := b.(*model.Ref)
+		return ok && a.Var == b.Var && slices.EqualFunc(a.Indices, b.Indices, same)
+	case *model.Unary:
+		b, ok := b.(*model.Unary)
+		return ok && a.Op == b.Op && same(a.X, b.X)
+	case *model.Binary:
+		b, ok := b.(*model.Binary)
+		return ok && a.Op == b.Op && same(a.X, b.X) && same(a.Y, b.Y)
+	case *model.Length:
+		b, ok := b.(*model.Length)
+		return ok && same(a.Queue, b.Queue)
+	}
+	return a == b
+}

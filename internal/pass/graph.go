@@ -1,0 +1,82 @@
+// Package pass analyses and rewrites core models, whatever their language.
+package pass
+
+import (
+	"slices"
+
+	"whorl.example/whorl/internal/model"
+)
+
+// Reachable returns the nodes that edges lead to from the start of p, in
+// reverse postorder: only an edge that closes a loop points backwards.
+func Reachable(p *model.Process) []*model.Node {
+	type frame struct {
+		node *model.Node
+		left int
+	}
+	var order []*model.Node
+	seen := map[*model.Node]bool{p.Start: true}
+	for stack := []frame{{p.Start, len(p.Start.Edges)}}; len(stack) > 0; {
+		top := &stack[len(stack)-1]
+		if top.left == 0 {
+			order = append(order, top.node)
+			stack = stack[:len(stack)-1]
+			continue
+		}
+		top.left--
+		if next := top.node.Edges[top.left].To; next != nil && !seen[next] {
+			seen[next] = true
+			stack = append(stack, frame{next, len(next.Edges)})
+		}
+	}
+	slices.Reverse(order)
+	return order
+}
+
+// Reaching returns the nodes with a path, over edges that follow accepts, to
+// a node that goal accepts.
+func Reaching(nodes []*model.Node, goal func(*model.Node) bool, follow func(*model.Edge) bool) map[*model.Node]bool {
+	found := map[*model.Node]bool{}
+	before := map[*model.Node][]*model.Node{}
+	var work []*model.Node
+	for _, node := range nodes {
+		if goal(node) {
+			found[node] = true
+			work = append(work, node)
+		}
+		for _, edge := range node.Edges {
+			if edge.To != nil && follow(edge) {
+				before[edge.To] = append(before[edge.To], node)
+			}
+		}
+	}
+	for i := 0; i < len(work); i++ {
+		for _, node := range before[work[i]] {
+			if !found[node] {
+				found[node] = true
+				work = append(work, node)
+			}
+		}
+	}
+	return found
+}
+
+// inLoops returns a superset of the nodes that lie on a cycle. The nodes must
+// be in the order of Reachable.
+func inLoops(nodes []*model.Node) map[*model.Node]bool {
+	position := make(map[*model.Node]int, len(nodes))
+	for i, node := range nodes {
+		position[node] = i
+	}
+	looping := map[*model.Node]bool{}
+	earliest := len(nodes)
+	for i, node := range slices.Backward(nodes) {
+		for _, edge := range node.Edges {
+			if edge.To != nil {
+				earliest = min(earliest, position[edge.To])
+			}
+		}
+		looping[node] = earliest <= i
+	}
+	return looping
+}

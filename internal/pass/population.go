@@ -1,0 +1,73 @@
+package pass
+
+import (
+	"slices"
+
+	"whorl.example/whorl/internal/model"
+)
+
+// A Population says which processes can exist.
+type Population struct {
+	// Spawned lists the templates that some process can create.
+	Spawned []*model.Process
+	// Fixed is the number of pids, from 0, that are never given out again.
+	Fixed int
+	// Estimate is the most processes alive at once if each Spawn in a loop ran
+	// twice and none recurred. It is a bound where there is neither.
+	Estimate int
+}
+
+// Census finds the population of m.
+func Census(m *model.Model) Population {
+	var population Population
+	descendants := map[*model.Process]int{}
+	var count func(p *model.Process) int
+	count = func(p *model.Process) int {
+		if known, seen := descendants[p]; seen {
+			return known
+		}
+		descendants[p] = 1
+		total := 1
+		spawns(p, func(child *model.Process, times int) {
+			if !slices.Contains(population.Spawned, child) {
+				population.Spawned = append(population.Spawned, child)
+			}
+			total = min(total+times*count(child), model.MaxProcesses)
+		})
+		descendants[p] = total
+		return total
+	}
+	for _, instance := range m.Initial {
+		population.Estimate = min(population.Estimate+count(instance.Process), model.MaxProcesses)
+	}
+	population.Fixed = len(m.Initial)
+	for len(population.Spawned) > 0 && population.Fixed > 1 && canEnd(m.Initial[population.Fixed-1].Process) {
+		population.Fixed--
+	}
+	return population
+}
+
+// spawns reports each Spawn of p, with a guess at how often it runs.
+func spawns(p *model.Process, report func(child *model.Process, times int)) {
+	scan := func(effects []model.Effect, times int) {
+		for _, effect := range effects {
+			if spawn, ok := effect.(*model.Spawn); ok {
+				report(spawn.Process, times)
+			}
+		}
+	}
+	scan(p.Setup, 1)
+	nodes := Reachable(p)
+	looping := inLoops(nodes)
+	for _, node := range nodes {
+		for _, edge := range node.Edges {
+			scan(edge.Effects, 1+int(model.Truth(looping[node])))
+		}
+	}
+}
+
+func canEnd(p *model.Process) bool {
+	return slices.ContainsFunc(Reachable(p), func(node *model.Node) bool {
+		return slices.ContainsFunc(node.Edges, func(edge *model.Edge) bool { return edge.To == nil })
+	})
+}

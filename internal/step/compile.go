@@ -1,0 +1,176 @@
+// Package step compiles a core model to machine code, by way of WebAssembly,
+// and runs that to compute successors. It is the model's only executor.
+package step
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+
+	"github.com/tetratelabs/wazero"
+	"github.com/tetratelabs/wazero/api"
+	"github.com/tetratelabs/wazero/experimental"
+
+	"whorl.example/whorl/internal/model"
+	"whorl.example/whorl/internal/pass"
+	"whorl.example/whorl/internal/source"
+	"whorl.example/whorl/internal/wasm"
+)
+
+// MaxWidth is the size in bytes of the largest state.
+const MaxWidth = 4 << 20
+
+// ErrSlots says that a state needs room for more processes. Compile again with
+// a larger Options.Slots and start over.
+var ErrSlots = errors.New("more processes are alive than a state has room for")
+
+// Options say what to compile beside the model's processes.
+type Options struct {
+	// Slots is the least number of processes that a state has room for.
+	Slots int
+	// Log makes a Program that takes one statement at a time and records what
+	// each does. Its states are those of the Program without Log.
+	Log bool
+
+	// Claim moves before each step of the system. If the system cannot move,
+	// and Stutter is set, the claim goes on alone.
+	Claim   *model.Process
+	Stutter bool
+	// Watcher is a Trace or NoTrace property, which cannot go with a Claim.
+	Watcher *model.Property
+
+	// Marks lists the marks, below MarkCount, that edges put on their step.
+	Marks     map[*model.Edge][]Mark
+	MarkCount int
+	// Movers gives each step the mark MarkCount+pid for each process that moved.
+	Movers bool
+	// Conditions can be evaluated with Stepper.Holds.
+	Conditions []model.Expr
+}
+
+// A Mark is a bit in the header of a step. It is set if When is nil or true
+// before the edge's effects.
+type Mark struct {
+	Bit  int
+	When model.Expr
+}
+
+func (o Options) observer() *model.Process {
+	if o.Watcher != nil {
+		return o.Watcher.Claim
+	}
+	return o.Claim
+}
+
+func (o Options) markWords(slots int) int {
+	bits := o.MarkCount
+	if o.Movers {
+		bits += slots
+	}
+	return (bits + 63) / 64
+}
+
+// A Program is a compiled model. It is safe for concurrent use.
+type Program struct {
+	*Layout
+	// MarkWords is the number of words of marks in each record.
+	MarkWords int
+
+	runtime  wazero.Runtime
+	compiled wazero.CompiledModule
+	// dataSize is where a stepper's buffers begin.
+	dataSize    int
+	sites       []site
+	probes      probes
+	queueTables map[*model.Process]int
+}
+
+// compiler is the state of one compilation.
+type compiler struct {
+	*Layout
+	tables
+	probes
+	options Options
+	uses    usage
+	bounds  pass.Bounds
+	plans   map[*template]*plan
+	// rendezvous says that some queue has capacity zero, and holds that some
+	// record can be Unfinished.
+	rendezvous, holds bool
+
+	module    wasm.Module
+	functions map[any]*wasm.Func
+	// host is the function that compiled code calls to reach Go.
+	host  *wasm.Func
+	sites []site
+}
+
+// Compile prepares m for stepping. Close the Program when done.
+func Compile(ctx context.Context, m *model.Model, options Options) (*Program, error) {
+	uses := findUsage(m, options)
+	c := &compiler{
+		Layout: newLayout(m, options, uses), options: options, uses: uses,
+		bounds: pass.Bounds{}, plans: map[*template]*plan{}, functions: map[any]*wasm.Func{},
+		probes: probes{ran: map[*model.Edge]int{}, wrapped: map[source.Span]wrapProbe{}},
+	}
+	if c.Size > MaxWidth {
+		return nil, fmt.Errorf("a state with %d processes takes %d bytes, over the limit of %d", len(c.slots), c.Size, MaxWidth)
+	}
+	binary := c.generate()
+
+	p := &Program{
+		Layout: c.Layout, MarkWords: options.markWords(len(c.slots)),
+		runtime:  wazero.NewRuntimeWithConfig(ctx, wazero.NewRuntimeConfig().WithDebugInfoEnabled(false)),
+		dataSize: len(c.data), sites: c.sites, probes: c.probes, queueTables: c.queueTables,
+	}
+	i32 := api.ValueTypeI32
+	_, err := p.runtime.NewHostModuleBuilder(wasm.HostModule).NewFunctionBuilder().
+		WithGoFunction(api.GoFunc(hostCall), []api.ValueType{i32, i32, i32}, []api.ValueType{i32}).
+		Export("call").Instantiate(ctx)
+	if err == nil {
+		const bytesPerWorker = 8 << 10
+		workers := min(runtime.GOMAXPROCS(0), 1+(len(binary)-len(c.data))/bytesPerWorker)
+		p.compiled, err = p.runtime.CompileModule(experimental.WithCompilationWorkers(ctx, workers), binary)
+	}
+	if err != nil {
+		p.Close()
+		if ctx.Err() != nil {
+			return nil, context.Cause(ctx)
+		}
+		return nil, fmt.Errorf("compiling the model: %w", err)
+	}
+	return p, nil
+}
+
+func (c *compiler) generate() []byte {
+	for _, shape := range c.shapes {
+		c.rendezvous = c.rendezvous || shape.Capacity == 0
+	}
+	for _, t := range c.templates {
+		c.plans[t] = c.newPlan(t)
+	}
+	c.buildTables()
+	c.host = c.module.Import("call", 3, wasm.I32)
+	c.sites = []site{{kind: pollInterrupt}}
+
+	c.startFunc().Export("start")
+	c.beginFunc().Export("begin")
+	if c.holds {
+		c.resumeFunc().Export("resume")
+	}
+	c.expandFunc().Export("expand")
+	if len(c.options.Conditions) > 0 {
+		c.holdsFunc().Export("holds")
+	}
+
+	c.reserve(roundUp(len(c.data)) - len(c.data))
+	c.module.Data = c.data
+	c.module.Pages = initialMemory(len(c.data), c.Format)/wasm.PageSize + 1
+	return c.module.Encode()
+}
+
+// Close frees the machine code, and the memory of every Stepper.
+func (p *Program) Close() {
+	_ = p.runtime.Close(context.Background()) // It has nothing to flush.
+}

@@ -1,0 +1,261 @@
+package step
+
+import (
+	"slices"
+
+	"whorl.example/whorl/internal/model"
+	"whorl.example/whorl/internal/wasm"
+)
+
+// groupFunc is step(source, out, pid, base), which makes a record for each
+// enabled edge of one process, and returns out.
+func (c *compiler) groupFunc(g *group, asking bool) *wasm.Func {
+	type groupKey struct {
+		*group
+		asking bool
+	}
+	return c.function(groupKey{g, asking}, 4, 1, func(c *code) {
+		c.asking = asking
+		c.groupBody(g, c.isActive, func(edge *model.Edge) {
+			c.log(site{kind: tried, edge: edge, process: c.plan.Process}, c.pid, known(0))
+			c.edge(edge, c.done, func() {
+				c.copyRecord(c.out)
+				c.noteMover()
+			})
+		})
+	})
+}
+
+// isActive reports whether edge needs code outside a handshake. A log wants to
+// see every edge tried.
+func (c *code) isActive(edge *model.Edge) bool {
+	return c.logs() || !c.mayTakeOver(edge) || c.declaredQueue(edge.Receive.Queue) == nil || !cheap(edge.Receive.Queue, 0)
+}
+
+// groupBody emits a function that tries the wanted edges of the node where a
+// process is. Its first parameters are source, out, pid and base.
+func (c *code) groupBody(g *group, wanted func(*model.Edge) bool, try func(*model.Edge)) {
+	const source, out, pid, base = 0, 1, 2, 3
+	c.out = out
+	c.become(g.plan, pid, base)
+	c.open(source)
+	nodes := slices.DeleteFunc(slices.Clone(g.nodes), func(node *model.Node) bool {
+		return !slices.ContainsFunc(node.Edges, wanted)
+	})
+	c.Block(func(none wasm.Label) {
+		cases := c.Cases(len(nodes))
+		var table []wasm.Label
+		for i, node := range nodes {
+			table = append(table, slices.Repeat([]wasm.Label{none}, g.plan.point[node]-g.first-len(table))...)
+			table = append(table, cases[i])
+		}
+		f := g.plan.family
+		c.load(c.state.slot.plus(c.pointAt), f.pointSize).With(wasm.Sub, g.first-f.first).BrTable(table, none)
+		for _, node := range nodes {
+			c.End()
+			c.scope(func() { c.branches(node, wanted, try) })
+			c.Get(out).Do(wasm.Return)
+		}
+	})
+	c.Get(out)
+}
+
+// branches tries each wanted edge of node that need not yield.
+func (c *code) branches(node *model.Node, wanted func(*model.Edge) bool, try func(*model.Edge)) {
+	// Each edge that another yields to gets a bit, which says that it was enabled.
+	bitOf := map[*model.Edge]int{}
+	var words []wasm.Local
+	for _, edge := range node.Edges {
+		for _, other := range edge.YieldsTo {
+			if _, has := bitOf[other]; !has && wanted(edge) && wanted(other) {
+				if bitOf[other] = len(bitOf); len(bitOf) > 32*len(words) {
+					words = append(words, c.push(known(0)).keep())
+				}
+			}
+		}
+	}
+	source, before := c.state, c.temporary()
+	for _, edge := range node.Edges {
+		if !wanted(edge) {
+			continue
+		}
+		masks := make([]int, len(words))
+		for _, other := range edge.YieldsTo {
+			if bit, has := bitOf[other]; has {
+				masks[bit/32] |= 1 << (bit % 32)
+			}
+		}
+		bit, yieldedTo := bitOf[edge]
+		if yieldedTo {
+			c.Get(c.out).Set(before)
+		}
+		c.attempt(func() {
+			for i, mask := range masks {
+				if mask != 0 {
+					c.Get(words[i]).With(wasm.And, mask).BrIf(c.done)
+				}
+			}
+			c.scope(func() { try(edge) })
+		}, func() { c.fault(source.record) })
+		c.state = source
+		if yieldedTo {
+			word := words[bit/32]
+			c.Get(c.out, before).Do(wasm.Ne).With(wasm.Shl, bit%32).Get(word).Do(wasm.Or).Set(word)
+		}
+	}
+}
+
+// edge emits one edge, which goes to disabled if it is. Otherwise begin must
+// open the record that it changes.
+func (c *code) edge(edge *model.Edge, disabled wasm.Label, begin func()) {
+	communicate := c.test(edge, disabled)
+	switch {
+	case communicate == nil:
+		c.Br(disabled)
+	case c.asking:
+		c.Increase(c.out, 1)
+	default:
+		begin()
+		c.scope(communicate)
+		c.finish(edge)
+	}
+}
+
+// test goes to disabled unless edge can be taken without a partner. It returns
+// what emits the edge's send or receive, or nil if it always needs a partner.
+func (c *code) test(edge *model.Edge, disabled wasm.Label) (communicate func()) {
+	if edge.Guard != nil {
+		c.loggingReads(func() { c.require(edge.Guard, disabled) })
+	}
+	if s := edge.Send; s != nil {
+		q := c.ifRendezvous(c.queue(s.Queue, s.Span), func(q queueRef) { c.handOver(edge, q) })
+		if len(q.shapes) == 0 {
+			return nil
+		}
+		c.length(q).push(c.capacity(q)).Do(wasm.Ge).BrIf(disabled)
+		return func() { c.send(q, s) }
+	}
+	if r := edge.Receive; r != nil {
+		q := c.ifRendezvous(c.queue(r.Queue, r.Span), func(queueRef) { c.Br(disabled) })
+		if len(q.shapes) == 0 {
+			return nil
+		}
+		q, index := c.search(q, r, disabled)
+		return func() { c.receive(q, r, index) }
+	}
+	return func() {}
+}
+
+// noteMover records in the open record that the running process moves.
+func (c *code) noteMover() {
+	c.put(c.state.record.plus(moverAt), 1, c.pid)
+	if !c.options.Movers || c.isObserver() {
+		return
+	}
+	c.scope(func() {
+		c.push(c.pid).With(wasm.Add, c.options.MarkCount)
+		number := c.keep()
+		c.Get(number).With(wasm.ShrU, 3)
+		at := c.at(c.state.record.plus(marksAt), inLocal(c.keep()))
+		c.store(at, 1, func() { c.load(at, 1).Const(1).Get(number).With(wasm.And, 7).Do(wasm.Shl, wasm.Or) })
+	})
+}
+
+func (c *code) putMarks(edge *model.Edge) {
+	for _, mark := range c.options.Marks[edge] {
+		at := c.state.record.plus(marksAt + mark.Bit/8)
+		if mark.When == nil {
+			c.update(at, 1, wasm.Or, 1<<(mark.Bit%8))
+			continue
+		}
+		c.store(at, 1, func() { c.load(at, 1).truth(mark.When).With(wasm.Shl, mark.Bit%8).Do(wasm.Or) })
+	}
+}
+
+// finish runs the effects of edge in the open record, and whatever the process
+// must do next, and then goes to done.
+func (c *code) finish(edge *model.Edge) {
+	c.noteRan(edge)
+	c.putMarks(edge)
+	c.effects(edge.Effects)
+	if c.lastMoverAt >= 0 && !c.isObserver() && (edge.To == nil || !edge.To.Indivisible) {
+		c.put(c.state.record.plus(c.lastMoverAt), 1, c.pid)
+	}
+	switch {
+	case edge.To == nil:
+		c.remove()
+		c.commit()
+	case !edge.Hold:
+		c.rest(edge.To)
+	case c.plan.inPlace[edge.To]:
+		c.proceed(edge.To)
+	default:
+		c.moveTo(edge.To)
+		c.commitUnfinished(Unfinished)
+	}
+}
+
+// rest ends the running process's turn at node.
+func (c *code) rest(node *model.Node) {
+	c.moveTo(node)
+	switch {
+	case !c.isObserver():
+		c.commit()
+	case node.Marks&model.Final != 0:
+		c.report(Problem{Flag: Refuted, Span: node.Span, Message: "the claim reached its end"}, known(0))
+		c.commit()
+	default:
+		c.commitUnfinished(Unfinished | claimed)
+	}
+}
+
+func (c *code) commitUnfinished(flags Flags) {
+	c.holds = true
+	c.update(c.state.record.plus(flagsAt), 1, wasm.Or, int(flags))
+	c.update(c.cell(unfinishedCell), 4, wasm.Add, 1)
+	c.commit()
+}
+
+// commit keeps the record at out, and goes to done.
+func (c *code) commit() {
+	c.advance()
+	c.Br(c.done)
+}
+
+func (c *code) advance() {
+	c.log(site{kind: committed}, known(0), known(0))
+	limit := c.cell(limitCell)
+	c.Get(c.out).With(wasm.Add, c.Size).Get(c.out, c.out)
+	c.load(limit, 4).Do(wasm.LtU, wasm.Select).Set(c.out)
+}
+
+// fault makes the record of a run-time error, with the header of from.
+func (c *code) fault(from place) {
+	if c.asking {
+		c.Increase(c.out, 1)
+		return
+	}
+	c.address(from).Get(c.out)
+	c.push(c.pid).Call(c.undoFunc(Faulted)).Set(c.out)
+}
+
+// undoFunc is undo(from, out, pid), which makes a record of a step that leads
+// back to its source, and returns out. A claim keeps its move if the step Diverges.
+func (c *compiler) undoFunc(flag Flags) *wasm.Func {
+	return c.function(flag, 3, 1, func(c *code) {
+		const from, out, pid = 0, 1, 2
+		c.out = out
+		c.open(from)
+		c.copyRecord(out)
+		size := c.Width
+		if flag == Diverges {
+			size = c.claim.base - c.Header
+		}
+		source := c.load(c.cell(sourceCell), 4).keep()
+		c.move(c.state.record.plus(c.Header), place{source, c.Header}, size)
+		c.put(c.state.record.plus(moverAt), 1, inLocal(pid))
+		c.raise(flag)
+		c.advance()
+		c.Get(out)
+	})
+}

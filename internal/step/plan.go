@@ -1,0 +1,149 @@
+package step
+
+import (
+	"slices"
+
+	"whorl.example/whorl/internal/model"
+	"whorl.example/whorl/internal/pass"
+)
+
+// groupWeight is about how many edges one function gets. The compiler's cost
+// grows faster than a function's size.
+const groupWeight = 64
+
+// A plan says how the nodes of a template are compiled.
+//
+// A node at which a record can stand gets code that copies the record for each
+// enabled edge. Where a held edge leads to a node with only one way on, the
+// step goes on in place, in the copy that it already has: inline if no other
+// edge leads there, and else in a region, which has jumps.
+type plan struct {
+	*template
+	standing map[*model.Node]bool
+	inPlace  map[*model.Node]bool
+	regions  map[*model.Node]*region
+	// escapes holds the Indivisible nodes from which the step can end.
+	escapes map[*model.Node]bool
+	groups  []*group
+}
+
+// A region is a function for in-place nodes that lead to each other.
+type region struct {
+	heads []*model.Node
+	index map[*model.Node]int
+}
+
+// A group is a function for the standing nodes among consecutive points.
+type group struct {
+	plan  *plan
+	first int
+	nodes []*model.Node
+}
+
+func (c *compiler) newPlan(t *template) *plan {
+	p := &plan{template: t, standing: map[*model.Node]bool{t.Start: true}, inPlace: map[*model.Node]bool{}}
+	held := map[*model.Node]bool{}
+	for _, node := range t.nodes {
+		for _, edge := range node.Edges {
+			if edge.Hold {
+				held[edge.To] = true
+			}
+			if edge.To != nil && !edge.To.Indivisible && (!edge.Hold || c.mayHandOver(edge)) {
+				p.standing[edge.To] = true
+			}
+		}
+	}
+	for node := range held {
+		p.inPlace[node] = node.Indivisible || c.hasOneWayOn(node)
+		if !node.Indivisible && (!p.inPlace[node] || !pass.Total(node)) {
+			p.standing[node] = true
+		}
+	}
+	p.escapes = pass.Reaching(t.nodes,
+		func(node *model.Node) bool { return !node.Indivisible },
+		func(*model.Edge) bool { return true })
+	p.findRegions(c)
+	p.findGroups()
+	return p
+}
+
+// hasOneWayOn reports whether a held step can pass through node without a record.
+func (c *compiler) hasOneWayOn(node *model.Node) bool {
+	if c.options.Log || c.model.Priorities || !pass.Exclusive(node) || slices.ContainsFunc(node.Edges, c.mayHandOver) {
+		return false
+	}
+	timeout := false
+	visitor := model.Visitor{Read: func(e model.Expr) { timeout = timeout || e == model.Timeout }}
+	for _, edge := range node.Edges {
+		visitor.Edge(edge)
+	}
+	return !timeout
+}
+
+func (p *plan) findRegions(c *compiler) {
+	entries := map[*model.Node]int{}
+	leader := map[*model.Node]*model.Node{}
+	find := func(node *model.Node) *model.Node {
+		for next := leader[node]; next != nil; node, next = next, leader[next] {
+			if above := leader[next]; above != nil {
+				leader[node] = above
+			}
+		}
+		return node
+	}
+	for _, node := range p.nodes {
+		for _, edge := range node.Edges {
+			if !edge.Hold || !p.inPlace[edge.To] {
+				continue
+			}
+			// Each copy of the edge's code is a way in.
+			for _, compiled := range []bool{p.standing[node], p.inPlace[node], c.mayTakeOver(edge)} {
+				entries[edge.To] += int(model.Truth(compiled))
+			}
+			if from, to := find(node), find(edge.To); p.inPlace[node] && from != to {
+				leader[to] = from
+			}
+		}
+	}
+	p.regions = map[*model.Node]*region{}
+	byLeader := map[*model.Node]*region{}
+	for _, node := range p.nodes {
+		if entries[node] < 2 {
+			continue
+		}
+		r := byLeader[find(node)]
+		if r == nil {
+			r = &region{index: map[*model.Node]int{}}
+			byLeader[find(node)] = r
+		}
+		r.index[node] = len(r.heads)
+		r.heads = append(r.heads, node)
+		p.regions[node] = r
+	}
+}
+
+func (p *plan) findGroups() {
+	weight := groupWeight
+	for _, node := range p.nodes {
+		if !p.standing[node] {
+			continue
+		}
+		if weight >= groupWeight {
+			p.groups, weight = append(p.groups, &group{plan: p, first: p.point[node]}), 0
+		}
+		last := p.groups[len(p.groups)-1]
+		last.nodes = append(last.nodes, node)
+		weight += p.weight(node)
+	}
+}
+
+// weight counts the edges of node and those that are inlined after them.
+func (p *plan) weight(node *model.Node) int {
+	total := len(node.Edges)
+	for _, edge := range node.Edges {
+		if edge.Hold && p.inPlace[edge.To] && p.regions[edge.To] == nil {
+			total += p.weight(edge.To)
+		}
+	}
+	return total
+}

@@ -1,0 +1,186 @@
+package step
+
+import (
+	"slices"
+
+	"whorl.example/whorl/internal/model"
+	"whorl.example/whorl/internal/pass"
+	"whorl.example/whorl/internal/wasm"
+)
+
+// class returns a bit for each group of rendezvous queues that e may name. A
+// sender skips the processes that listen to none of its classes.
+func (c *compiler) class(e model.Expr) uint32 {
+	v := c.declaredQueue(e)
+	switch {
+	case !c.rendezvous || v != nil && v.Queue.Capacity > 0:
+		return 0
+	case v == nil:
+		return ^uint32(0)
+	}
+	first := c.vars[v].firstQueue
+	if indices := e.(*model.Ref).Indices; len(indices) == 1 {
+		if element, ok := indices[0].(model.Const); ok {
+			return 1 << (uint(first+int(element)) % 32)
+		}
+	}
+	var classes uint32
+	for element := range min(v.Len(), 32) {
+		classes |= 1 << ((first + element) % 32)
+	}
+	return classes
+}
+
+// mayHandOver reports whether edge can be the sending half of a handshake.
+func (c *compiler) mayHandOver(edge *model.Edge) bool {
+	return edge.Send != nil && c.class(edge.Send.Queue) != 0
+}
+
+// mayTakeOver reports whether edge can be the receiving half of a handshake.
+func (c *compiler) mayTakeOver(edge *model.Edge) bool {
+	return edge.Receive != nil && c.class(edge.Receive.Queue) != 0
+}
+
+// listens returns the classes on which a process at node may receive.
+func (c *compiler) listens(node *model.Node) uint32 {
+	var classes uint32
+	for _, edge := range node.Edges {
+		if edge.Receive != nil {
+			classes |= c.class(edge.Receive.Queue)
+		}
+	}
+	return classes
+}
+
+func (c *compiler) hasListener(g *group) bool {
+	return slices.ContainsFunc(g.nodes, func(node *model.Node) bool { return c.listens(node) != 0 })
+}
+
+// handOver makes a step for each receive that meets the send of edge.
+func (c *code) handOver(edge *model.Edge, q queueRef) {
+	s := edge.Send
+	if edge.Whole != nil || c.state.record.pointer == c.out {
+		c.fail(Problem{Span: s.Span, Message: "a rendezvous send cannot be part of an indivisible step"}, known(0))
+		return
+	}
+	classes := int(c.class(s.Queue))
+	message := c.cell(c.messages + len(c.slots)*c.messageSize)
+	if c.asking {
+		message = c.at(c.cell(0), c.scaled(c.pid, c.messageSize, c.messages))
+	} else {
+		c.load(c.cell(listeningCell), 4).With(wasm.And, classes).Do(wasm.IsZero).BrIf(c.done)
+	}
+	q = c.checkArity(q, s.Span, len(s.Args), wasm.Ne)
+	if len(q.shapes) == 0 {
+		return
+	}
+	c.put(message.plus(messageQueue), 4, c.queueID(q))
+	c.put(message.plus(messageArity), 4, known(len(s.Args)))
+
+	source := c.state
+	if !c.asking {
+		c.copyRecord(c.push(known(c.senderRecord)).keep())
+	}
+	for i, arg := range s.Args {
+		c.scope(func() { c.put(message.plus(messageValues+4*i), 4, c.argument(c.field(q, i), s.Span, i, arg)) })
+	}
+	before := c.push(inLocal(c.out)).keep()
+	if !c.asking {
+		c.noteMover()
+		c.putMarks(edge)
+		c.effects(edge.Effects)
+		c.moveTo(edge.To)
+	}
+	c.state = source
+	c.address(source.record).Get(c.out)
+	c.push(c.pid).address(message).Const(classes).Call(c.offerFunc(c.asking)).Set(c.out)
+	if !c.asking {
+		c.Get(before, c.out).Do(wasm.Ne).If(func() { c.noteRan(edge) })
+	}
+	c.Br(c.done)
+}
+
+// offerFunc is offer(source, out, sender, message, classes), which returns out.
+func (c *compiler) offerFunc(asking bool) *wasm.Func {
+	type offerKey struct{ asking bool }
+	return c.function(offerKey{asking}, 5, 1, func(c *code) {
+		const source, out, sender, message, classes = 0, 1, 2, 3, 4
+		c.out, c.asking = out, asking
+		c.open(source)
+		listeners := func(f *family) []*group {
+			return slices.DeleteFunc(c.groupsOf(f), func(g *group) bool { return !c.hasListener(g) })
+		}
+		c.eachSlot(func(f *family) bool { return len(listeners(f)) > 0 }, func(f *family, pid, base operand) {
+			at := c.pointIn(f, base)
+			c.pointFact(at, pointListens).Get(classes).Do(wasm.And).If(func() {
+				c.push(pid).Get(sender).Do(wasm.Ne).If(func() {
+					c.dispatch(listeners(f), at, func(g *group) {
+						c.Get(source, out)
+						c.push(pid).push(base).Get(message).Call(c.meetFunc(g, asking)).Set(out)
+					})
+				})
+			})
+		})
+		c.Get(out)
+	})
+}
+
+// meetFunc is meet(source, out, pid, base, message), which tries the receives
+// of one process against a message, and returns out.
+func (c *compiler) meetFunc(g *group, asking bool) *wasm.Func {
+	type meetKey struct {
+		*group
+		asking bool
+	}
+	return c.function(meetKey{g, asking}, 5, 1, func(c *code) {
+		const message = 4
+		c.asking = asking
+		c.touch(message, c.messageSize)
+		c.groupBody(g, c.mayTakeOver, func(edge *model.Edge) {
+			c.log(site{kind: triedToMeet, edge: edge, process: c.plan.Process}, c.pid, known(0))
+			c.takeOver(edge, place{message, 0})
+		})
+	})
+}
+
+func (c *code) takeOver(edge *model.Edge, message place) {
+	r := edge.Receive
+	if edge.Guard != nil {
+		c.require(edge.Guard, c.done)
+	}
+	c.value(r.Queue).load(message.plus(messageQueue), 4).Do(wasm.Ne).BrIf(c.done)
+	checkArity := func(bad wasm.Op) {
+		if v := c.declaredQueue(r.Queue); v == nil || len(v.Queue.Fields) != len(r.Fields) {
+			arity := inLocal(c.load(message.plus(messageArity), 4).keep())
+			c.push(arity).With(bad, len(r.Fields))
+			c.failIf(wrongArity(r.Span, len(r.Fields)), arity)
+		}
+	}
+	checkArity(wasm.Lt)
+	c.match(r.Fields, c.handedFields(message), c.done)
+	checkArity(wasm.Ne)
+	if c.asking {
+		c.Increase(c.out, 1)
+		return
+	}
+	c.state.record = c.cell(c.senderRecord)
+	c.copyRecord(c.out)
+	c.noteMover()
+	c.announce(handed, message)
+	c.bind(r.Fields, c.handedFields(message))
+	c.finish(edge)
+}
+
+func (c *code) handedFields(message place) fieldReader {
+	return func(index int) pass.Interval {
+		c.load(message.plus(messageValues+4*index), 4)
+		return describedField(place{}).bounds()
+	}
+}
+
+// findListeners sets listeningCell for the open record.
+func (c *code) findListeners() {
+	if c.rendezvous {
+		c.store(c.cell(listeningCell), 4, func() { c.scope(func() { c.gather(pointListens) }) })
+	}
+}

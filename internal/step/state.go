@@ -1,0 +1,128 @@
+package step
+
+import (
+	"iter"
+
+	"whorl.example/whorl/internal/model"
+)
+
+// A State is a view of a state's bytes in the model's terms.
+type State struct {
+	layout *Layout
+	bytes  []byte
+}
+
+// View interprets the bytes of a state.
+func (l *Layout) View(state []byte) State { return State{l, state} }
+
+// Slots returns how many processes a state has room for.
+func (l *Layout) Slots() int { return len(l.slots) }
+
+func (s State) number(offset, size int) int {
+	value := 0
+	for i, b := range s.bytes[offset-s.layout.Header:][:size] {
+		value |= int(b) << (8 * i)
+	}
+	return value
+}
+
+func (s State) value(offset int, t model.Type) int32 {
+	return t.Wrap(int32(s.number(offset, sizeOf(t))))
+}
+
+// Processes returns the number of live processes.
+func (s State) Processes() int { return s.number(s.layout.processCountAt, 1) }
+
+// Control returns the template and the node of a live process.
+func (s State) Control(pid int) (*model.Process, *model.Node) {
+	at := s.point(s.layout.slots[pid])
+	return at.template.Process, at.node
+}
+
+// ClaimNode returns where the claim or the watcher is, or nil if it has stopped.
+func (s State) ClaimNode() *model.Node {
+	if s.layout.claim.family == nil {
+		return nil
+	}
+	return s.point(s.layout.claim).node
+}
+
+func (s State) point(of slot) point {
+	return s.layout.points[of.family.first+s.number(of.base+s.layout.pointAt, of.family.pointSize)]
+}
+
+// AtEnd reports whether every process may stay where it is for ever.
+func (s State) AtEnd() bool {
+	for pid := range s.Processes() {
+		if _, node := s.Control(pid); node.Marks&model.End == 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// base returns what the offsets of v count from.
+func (s State) base(pid int, v *model.Var) int {
+	if v.Owner == nil {
+		return 0
+	}
+	return s.layout.slots[pid].base
+}
+
+// Value returns an element of a global, or of a local of pid. It is zero for a
+// variable that states do not hold.
+func (s State) Value(pid int, v *model.Var, element int) int32 {
+	placed := s.layout.vars[v]
+	if placed.offset < 0 || placed.transient {
+		return 0
+	}
+	return s.value(s.base(pid, v)+placed.offset+element*sizeOf(v.Type), v.Type)
+}
+
+// A Queue is a live queue, which was declared with an element of Var.
+type Queue struct {
+	ID      int32
+	Var     *model.Var
+	Element int
+	// Pid is the owner of a local queue.
+	Pid int
+}
+
+// Queues yields the live queues in the order of their ids.
+func (s State) Queues() iter.Seq[Queue] {
+	return func(yield func(Queue) bool) {
+		id := int32(0)
+		for pid := -1; pid < s.Processes(); pid++ {
+			vars := s.layout.globalQueues
+			if pid >= 0 {
+				process, _ := s.Control(pid)
+				vars = process.Locals
+			}
+			for _, v := range vars {
+				for element := 0; v.Queue != nil && element < v.Len(); element++ {
+					if id++; !yield(Queue{id, v, element, pid}) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
+
+// Messages returns the contents of q, oldest first.
+func (s State) Messages(q Queue) [][]int32 {
+	shape := q.Var.Queue
+	if shape.Capacity == 0 {
+		return nil
+	}
+	at := s.base(q.Pid, q.Var) + s.layout.vars[q.Var].queuesAt + q.Element*s.layout.queueSize(shape)
+	messages := make([][]int32, s.number(at, s.layout.lengthSize))
+	at += s.layout.lengthSize
+	for i := range messages {
+		for _, field := range shape.Fields {
+			messages[i] = append(messages[i], s.value(at, field))
+			at += sizeOf(field)
+		}
+	}
+	return messages
+}

@@ -1,0 +1,200 @@
+package step
+
+import (
+	"context"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/tetratelabs/wazero"
+	"github.com/tetratelabs/wazero/api"
+
+	"whorl.example/whorl/internal/wasm"
+)
+
+// Sizes of a stepper's buffers, chosen so that a batch stays in the cache.
+const (
+	maxBatch    = 256
+	inputBytes  = 32 << 10
+	outputBytes = 256 << 10
+	// largestOutput bounds the steps of one state, and the states within them.
+	largestOutput = 1 << 30
+	slack         = 16
+)
+
+// ErrTooWide says that one state has more steps than can be held.
+var ErrTooWide = errors.New("the steps from one state take more than 1 GiB")
+
+// BatchSize is the most states that a Stepper expands at once.
+func (f Format) BatchSize() int { return max(1, min(maxBatch, inputBytes/f.Size)) }
+
+func initialMemory(data int, f Format) int {
+	return data + (f.BatchSize()+1)*f.Size + max(outputBytes, 8*f.Size)
+}
+
+// A Stepper computes successors. Each worker owns one. What a method returns
+// is valid until the next call.
+type Stepper struct {
+	program *Program
+	ctx     context.Context
+	module  api.Module
+	memory  []byte
+	// The batch is at input, a record to resume at spare, and steps at output.
+	input, spare, output int
+
+	expand, begin, resume api.Function
+	stack                 [4]uint64
+	log                   log
+}
+
+// NewStepper returns a stepper whose endless steps end when ctx does.
+func (p *Program) NewStepper(ctx context.Context) (*Stepper, error) {
+	module, err := p.runtime.InstantiateModule(ctx, p.compiled, wazero.NewModuleConfig().WithName("").WithStartFunctions())
+	if err != nil {
+		return nil, fmt.Errorf("starting the compiled model: %w", err)
+	}
+	s := &Stepper{
+		program: p, module: module, input: p.dataSize, expand: module.ExportedFunction("expand"),
+		begin: module.ExportedFunction("begin"), resume: module.ExportedFunction("resume"),
+	}
+	s.ctx = context.WithValue(ctx, stepperKey{}, s)
+	s.spare = s.input + p.BatchSize()*p.Size
+	s.output = s.spare + p.Size
+	s.mapMemory()
+	return s, nil
+}
+
+// Program returns what s runs.
+func (s *Stepper) Program() *Program { return s.program }
+
+func (s *Stepper) mapMemory() {
+	memory := s.module.Memory()
+	s.memory, _ = memory.Read(0, memory.Size())
+	// Compiled code writes a record at the limit, but does not move past it.
+	s.setCell(limitCell, len(s.memory)-2*s.program.Size-slack)
+}
+
+func (s *Stepper) grow() error {
+	if len(s.memory) >= largestOutput {
+		return ErrTooWide
+	}
+	if _, ok := s.module.Memory().Grow(uint32(len(s.memory) / wasm.PageSize)); !ok {
+		return ErrTooWide
+	}
+	s.mapMemory()
+	return nil
+}
+
+func (s *Stepper) cell(address int) int { return int(binary.LittleEndian.Uint32(s.memory[address:])) }
+
+func (s *Stepper) setCell(address, value int) {
+	binary.LittleEndian.PutUint32(s.memory[address:], uint32(value))
+}
+
+func (s *Stepper) records(address, size int) Records {
+	return Records{s.program.Format, s.memory[address : address+size]}
+}
+
+func (s *Stepper) call(f api.Function, args ...int) (int, error) {
+	for i, arg := range args {
+		s.stack[i] = uint64(arg)
+	}
+	s.log.attempts = nil
+	if err := f.CallWithStack(s.ctx, s.stack[:]); err != nil {
+		return 0, fmt.Errorf("running the compiled model: %w", err)
+	}
+	stop := s.cell(stopCell)
+	s.setCell(stopCell, 0)
+	switch stop {
+	case stopForSlots:
+		return 0, ErrSlots
+	case stopInterrupted:
+		return 0, context.Cause(s.ctx)
+	}
+	return int(uint32(s.stack[0])), nil
+}
+
+// Start returns a new record of the initial state, with the flags of the
+// model's setup.
+func (s *Stepper) Start() (Record, error) {
+	_, err := s.call(s.module.ExportedFunction("start"), s.spare)
+	return slices.Clone(s.memory[s.spare:s.output]), err
+}
+
+// Batch returns room for count states, up to BatchSize, for Expand. Only the
+// states may be written; the headers must stay as they are.
+func (s *Stepper) Batch(count int) Records { return s.records(s.input, count*s.program.Size) }
+
+// Expand returns the steps of the batch's states from index from on, always in
+// the same order. It does at least one state, and stops at to, or earlier if
+// its buffer is full.
+func (s *Stepper) Expand(from, to int) (Steps, error) {
+	for {
+		s.setCell(flagsCell, 0)
+		next, err := s.call(s.expand, s.input+from*s.program.Size, from, to, s.output)
+		switch {
+		case err != nil:
+			return Steps{}, err
+		case next == from && s.cell(unfinishedCell) > mostUnfinished:
+			next, err = from+1, s.untangle(from)
+		case next == from:
+			if err = s.grow(); err == nil {
+				continue
+			}
+		}
+		steps := Steps{From: from, To: next, Flags: Flags(s.cell(flagsCell)), starts: s.memory[startsTable:cellsEnd]}
+		steps.Records = s.records(s.output, steps.Start(next)*s.program.Size)
+		return steps, err
+	}
+}
+
+// Successors is Expand for one state.
+func (s *Stepper) Successors(state []byte) (Steps, error) {
+	copy(s.Batch(1).StateAt(0), state)
+	return s.Expand(0, 1)
+}
+
+// Begin returns the ways that a step from state can begin. Those that have not
+// come to their end are Unfinished.
+func (s *Stepper) Begin(state []byte) (Records, error) {
+	copy(s.Batch(1).StateAt(0), state)
+	return s.produce(s.begin, s.input, nil)
+}
+
+// Resume goes on from an Unfinished record of the step that Begin began. If the
+// step ends there, it takes that flag off the record and returns nothing.
+func (s *Stepper) Resume(unfinished Record) (Records, error) {
+	records, err := s.produce(s.resume, s.spare, unfinished)
+	unfinished[flagsAt] = s.memory[s.spare+flagsAt]
+	return records, err
+}
+
+// produce calls a function that makes records from the one at an address.
+func (s *Stepper) produce(f api.Function, address int, content Record) (Records, error) {
+	for {
+		copy(s.memory[address:], content)
+		end, err := s.call(f, address, s.output)
+		if err != nil {
+			return Records{}, err
+		}
+		if end < s.cell(limitCell) {
+			return s.records(s.output, end-s.output), nil
+		}
+		if err := s.grow(); err != nil {
+			return Records{}, err
+		}
+	}
+}
+
+// Attempts returns the edges that the last Start, Begin or Resume tried. Those
+// that were Taken made its records, in order. It needs Options.Log, and the
+// result stays valid.
+func (s *Stepper) Attempts() []Attempt { return s.log.attempts }
+
+// Holds evaluates one of Options.Conditions in state.
+func (s *Stepper) Holds(condition int, state []byte) (bool, error) {
+	copy(s.memory[s.spare+s.program.Header:], state)
+	holds, err := s.call(s.module.ExportedFunction("holds"), s.spare, condition)
+	return holds != 0, err
+}

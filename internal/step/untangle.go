@@ -1,0 +1,139 @@
+package step
+
+import (
+	"context"
+	"slices"
+)
+
+// walk visits, depth first and once each, the records within the steps that
+// first begin. It calls finished for each record that ends a step, until that
+// returns false. A loop among the records is a step that Diverges.
+//
+// Each visit has the way there: the records so far, and the Attempt that made each.
+func (s *Stepper) walk(source int, first Records, finished func(way []Hop) bool) error {
+	const onTheWay, left = 1, 2
+	var way []Hop
+	seen := map[string]uint8{}
+	pending := [][]Hop{s.hops(first)}
+	for size := 0; len(pending) > 0; {
+		siblings := &pending[len(pending)-1]
+		if len(*siblings) == 0 {
+			if pending = pending[:len(pending)-1]; len(way) > 0 {
+				seen[string(way[len(way)-1].Record)] = left
+				way = way[:len(way)-1]
+			}
+			continue
+		}
+		hop := (*siblings)[0]
+		*siblings = (*siblings)[1:]
+		key := string(hop.Record)
+		switch seen[key] {
+		case left:
+			continue
+		case onTheWay:
+			hop.Record = s.diverging(source, hop.Record)
+		}
+		if hop.Record.Flags()&Unfinished != 0 {
+			const overhead = 200
+			if size += len(key) + overhead; size > largestOutput {
+				return ErrTooWide
+			}
+			if s.ctx.Err() != nil {
+				return context.Cause(s.ctx)
+			}
+			next, err := s.Resume(hop.Record)
+			if err != nil {
+				return err
+			}
+			if hop.Record.Flags()&Unfinished != 0 {
+				seen[key] = onTheWay
+				way, pending = append(way, hop), append(pending, s.hops(next))
+				continue
+			}
+		}
+		if seen[key] == 0 {
+			seen[key] = left
+		}
+		if !finished(append(way, hop)) {
+			break
+		}
+	}
+	return nil
+}
+
+// A Hop is one statement of a step, and the record after it.
+type Hop struct {
+	// Attempt is nil without Options.Log.
+	Attempt *Attempt
+	Record  Record
+}
+
+// hops copies the records of the last call, and pairs them with its log.
+func (s *Stepper) hops(records Records) []Hop {
+	records.Bytes = slices.Clone(records.Bytes)
+	hops := make([]Hop, records.Len())
+	for i := range hops {
+		hops[i].Record = records.At(i)
+	}
+	next := 0
+	for i, attempt := range s.log.attempts {
+		if attempt.Taken {
+			hops[next].Attempt = &s.log.attempts[i]
+			next++
+		}
+	}
+	return hops
+}
+
+// diverging returns the step that stands for a loop through an Unfinished record.
+func (s *Stepper) diverging(source int, looping Record) Record {
+	p := s.program
+	record := slices.Clone(looping)
+	copy(record[p.Header:p.claim.base], s.Batch(source+1).StateAt(source))
+	record[flagsAt] = byte(looping.Flags()&^(Unfinished|claimed) | Diverges)
+	s.setCell(flagsCell, s.cell(flagsCell)|int(Diverges))
+	return record
+}
+
+// untangle expands a state whose held sequences branch too much, or loop, for
+// compiled code.
+func (s *Stepper) untangle(source int) error {
+	first, err := s.produce(s.begin, s.input+source*s.program.Size, nil)
+	if err != nil {
+		return err
+	}
+	var steps []byte
+	seen := map[string]bool{}
+	err = s.walk(source, first, func(way []Hop) bool {
+		if record := way[len(way)-1].Record; !seen[string(record)] {
+			seen[string(record)] = true
+			steps = append(steps, record...)
+		}
+		return true
+	})
+	for err == nil && s.output+len(steps) > s.cell(limitCell) {
+		err = s.grow()
+	}
+	if err == nil {
+		copy(s.memory[s.output:], steps)
+		s.setCell(startsTable+4*(source+1), len(seen))
+	}
+	return err
+}
+
+// Retrace finds a step from state, statement by statement, whose last record
+// passes the test. It returns nil if there is none.
+func (s *Stepper) Retrace(state []byte, wanted func(Record) bool) ([]Hop, error) {
+	first, err := s.Begin(state)
+	if err != nil {
+		return nil, err
+	}
+	var found []Hop
+	err = s.walk(0, first, func(way []Hop) bool {
+		if wanted(way[len(way)-1].Record) {
+			found = slices.Clone(way)
+		}
+		return found == nil
+	})
+	return found, err
+}

@@ -1,0 +1,110 @@
+// Package wasm assembles WebAssembly modules in the binary format. It covers
+// only what the stepper's compiler emits.
+package wasm
+
+import (
+	"encoding/binary"
+	"slices"
+)
+
+// A Type is the type of a value.
+type Type byte
+
+// The value types.
+const (
+	I32 Type = 0x7f
+	I64 Type = 0x7e
+)
+
+// PageSize is the unit in which memory is sized.
+const PageSize = 1 << 16
+
+// HostModule is the module that imported functions come from.
+const HostModule = "host"
+
+// A Module is a set of functions over one memory.
+type Module struct {
+	// Data is the start of memory.
+	Data []byte
+	// Pages is the least size of memory.
+	Pages int
+
+	signatures []string
+	imports    int
+	functions  []*Func
+}
+
+// Import declares a host function. Imports must come before other functions.
+func (m *Module) Import(name string, params int, results ...Type) *Func {
+	f := m.NewFunc(params, results...)
+	f.name = name
+	m.imports++
+	return f
+}
+
+// NewFunc adds a function with the given number of I32 parameters.
+func (m *Module) NewFunc(params int, results ...Type) *Func {
+	signature := appendVector([]byte{0x60}, slices.Repeat([]Type{I32}, params), appendType)
+	signature = appendVector(signature, results, appendType)
+	index := slices.Index(m.signatures, string(signature))
+	if index < 0 {
+		index = len(m.signatures)
+		m.signatures = append(m.signatures, string(signature))
+	}
+	f := &Func{index: len(m.functions), signature: index, params: params}
+	m.functions = append(m.functions, f)
+	return f
+}
+
+// Encode returns the module in the binary format.
+func (m *Module) Encode() []byte {
+	const (
+		typeSection, importSection, functionSection, memorySection = 1, 2, 3, 5
+		exportSection, codeSection, dataSection                    = 7, 10, 11
+		functionKind, noMaximum, activeSegment                     = 0, 0, 0
+	)
+	imported, own := m.functions[:m.imports], m.functions[m.imports:]
+	exported := slices.DeleteFunc(slices.Clone(own), func(f *Func) bool { return f.name == "" })
+
+	out := []byte("\x00asm\x01\x00\x00\x00")
+	section := func(id byte, content []byte) { out = appendSized(append(out, id), content) }
+	section(typeSection, appendVector(nil, m.signatures, func(b []byte, s string) []byte { return append(b, s...) }))
+	section(importSection, appendVector(nil, imported, func(b []byte, f *Func) []byte {
+		b = appendSized(appendSized(b, []byte(HostModule)), []byte(f.name))
+		return appendIndex(append(b, functionKind), f.signature)
+	}))
+	section(functionSection, appendVector(nil, own, func(b []byte, f *Func) []byte { return appendIndex(b, f.signature) }))
+	section(memorySection, appendIndex([]byte{1, noMaximum}, m.Pages))
+	section(exportSection, appendVector(nil, exported, func(b []byte, f *Func) []byte {
+		return appendIndex(append(appendSized(b, []byte(f.name)), functionKind), f.index)
+	}))
+	section(codeSection, appendVector(nil, own, func(b []byte, f *Func) []byte {
+		body := appendVector(nil, f.locals, func(b []byte, t Type) []byte { return append(b, 1, byte(t)) })
+		return appendSized(b, append(append(body, f.code...), opEnd))
+	}))
+	section(dataSection, appendSized([]byte{1, activeSegment, opI32Const, 0, opEnd}, m.Data))
+	return out
+}
+
+func appendType(b []byte, t Type) []byte { return append(b, byte(t)) }
+
+func appendIndex(b []byte, index int) []byte { return binary.AppendUvarint(b, uint64(index)) }
+
+func appendSized(b, content []byte) []byte { return append(appendIndex(b, len(content)), content...) }
+
+func appendVector[T any](b []byte, items []T, appendItem func([]byte, T) []byte) []byte {
+	b = appendIndex(b, len(items))
+	for _, item := range items {
+		b = appendItem(b, item)
+	}
+	return b
+}
+
+// appendSigned writes signed LEB128, which is not the zig-zag of binary.AppendVarint.
+func appendSigned(b []byte, value int64) []byte {
+	for value < -64 || value >= 64 {
+		b = append(b, byte(value)|0x80)
+		value >>= 7
+	}
+	return append(b, byte(value)&0x7f)
+}
