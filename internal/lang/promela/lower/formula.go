@@ -1,0 +1,107 @@
+package lower
+
+import (
+	"slices"
+	"strings"
+
+	"whorl.example/whorl/internal/lang/promela/syntax"
+	"whorl.example/whorl/internal/logic/ltl"
+	"whorl.example/whorl/internal/source"
+)
+
+// Formula translates a formula that has no model, and returns the text of its propositions.
+func Formula(files *source.Set, written *syntax.Formula) (_ *ltl.Formula, propositions []string, err error) {
+	defer source.Recover(&err)
+	formula, atoms := split(files, written.Expr)
+	for _, atom := range atoms {
+		propositions = append(propositions, atom.Where().Text())
+	}
+	return formula, propositions, nil
+}
+
+// A splitter takes a formula apart at its logical operators.
+type splitter struct {
+	files *source.Set
+	atoms []syntax.Expr
+	// numbers finds an atom by its tokens.
+	numbers map[string]int
+}
+
+// split returns the formula over the smallest propositions that can be
+// evaluated alone, and those propositions.
+func split(files *source.Set, expr syntax.Expr) (*ltl.Formula, []syntax.Expr) {
+	s := splitter{files: files, numbers: map[string]int{}}
+	formula := s.formula(expr)
+	return formula, s.atoms
+}
+
+// logicalOp returns the operator of formulas with a spelling, if there is one.
+func logicalOp(operator string) (op ltl.Op, found bool) {
+	spellings := [...]string{
+		ltl.Not: "!", ltl.And: "&&", ltl.Or: "||", ltl.Implies: "->", ltl.Equivalent: "<->", ltl.Next: "X",
+		ltl.Eventually: "<>", ltl.Always: "[]", ltl.Until: "U", ltl.WeakUntil: "W", ltl.Release: "V",
+	}
+	index := slices.Index(spellings[:], operator)
+	return ltl.Op(index), index >= 0
+}
+
+func (s *splitter) formula(expr syntax.Expr) *ltl.Formula {
+	switch expr := expr.(type) {
+	case *syntax.Number:
+		if expr.Value == 0 {
+			return &ltl.Formula{Op: ltl.False}
+		}
+		return &ltl.Formula{Op: ltl.True}
+	case *syntax.Unary:
+		if op, logical := logicalOp(expr.Op); logical {
+			return &ltl.Formula{Op: op, Left: s.formula(expr.X)}
+		}
+	case *syntax.Binary:
+		// The left side may be what keeps the right from failing: i < 3 && a[i].
+		if op, logical := logicalOp(expr.Op); logical && (expr.Temporal() || op == ltl.Equivalent || !mayFail(expr.Y)) {
+			return &ltl.Formula{Op: op, Left: s.formula(expr.X), Right: s.formula(expr.Y)}
+		}
+	}
+	return s.atom(expr)
+}
+
+func (s *splitter) atom(expr syntax.Expr) *ltl.Formula {
+	if expr.Temporal() {
+		s.files.Fail(expr.Where().Pos(), "a temporal formula has no value to compare or to compute with")
+	}
+	var key strings.Builder
+	for _, token := range expr.Where().Tokens {
+		key.WriteString(token.Text)
+		key.WriteByte(' ')
+	}
+	number, known := s.numbers[key.String()]
+	if !known {
+		number = len(s.atoms)
+		s.numbers[key.String()], s.atoms = number, append(s.atoms, expr)
+	}
+	return &ltl.Formula{Op: ltl.Atom, Atom: number}
+}
+
+// mayFail tells whether expr, which may be nil, has an index that is not a
+// number, a division by something else than a number, or a use of a channel.
+func mayFail(expr syntax.Expr) bool {
+	switch expr := expr.(type) {
+	case *syntax.Ref:
+		return slices.ContainsFunc(expr.Path, func(selector syntax.Selector) bool {
+			_, literal := selector.Index.(*syntax.Number)
+			return selector.Index != nil && !literal
+		})
+	case *syntax.Unary:
+		return mayFail(expr.X)
+	case *syntax.Binary:
+		divisor, literal := expr.Y.(*syntax.Number)
+		return (expr.Op == "/" || expr.Op == "%") && (!literal || divisor.Value == 0) || mayFail(expr.X) || mayFail(expr.Y)
+	case *syntax.Remote:
+		return mayFail(expr.Pid) || expr.Variable != nil && mayFail(expr.Variable)
+	case *syntax.Call:
+		return expr.UsesChannel() || mayFail(expr.Arg)
+	case *syntax.Poll:
+		return true
+	}
+	return false
+}

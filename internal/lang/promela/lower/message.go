@@ -1,0 +1,118 @@
+package lower
+
+import (
+	"whorl.example/whorl/internal/lang/promela/syntax"
+	"whorl.example/whorl/internal/model"
+	"whorl.example/whorl/internal/source"
+)
+
+// queue lowers an expression that must name a channel.
+func (l *lowerer) queue(expr syntax.Expr) *model.Ref {
+	if ref, isRef := expr.(*syntax.Ref); isRef {
+		if queue := l.target(ref); queue.Var.Type.Kind == model.QueueID {
+			return queue
+		}
+	}
+	l.files.Fail(expr.Where().Pos(), "`%s` is not a channel", expr.Where().Text())
+	return nil
+}
+
+// namesVariable returns expr if it is a reference that starts with a variable.
+func (l *lowerer) namesVariable(expr syntax.Expr) *syntax.Ref {
+	if ref, isRef := expr.(*syntax.Ref); isRef && l.scope.lookUp(ref.Path[0].Name.Text).variable != nil {
+		return ref
+	}
+	return nil
+}
+
+// arguments lowers the values of a send or a run, with records spread out.
+func (l *lowerer) arguments(args []syntax.Expr) []model.Expr {
+	var values []model.Expr
+	for _, arg := range args {
+		if ref := l.namesVariable(arg); ref != nil {
+			for _, scalar := range l.scalars(l.resolve(ref), ref.Pos()) {
+				values = append(values, scalar)
+			}
+		} else {
+			values = append(values, l.expr(arg))
+		}
+		l.checkFields(arg.Where().Pos(), len(values))
+	}
+	return values
+}
+
+func (l *lowerer) send(send *syntax.Send) *model.Send {
+	queue := l.queue(send.Channel)
+	result := &model.Send{Span: send.Span, Queue: queue, Sorted: send.Sorted}
+	if l.process.watchesEvents() {
+		// A trace matches the constants of a send, and takes anything for a variable.
+		patterns := make([]syntax.Pattern, len(send.Args))
+		for i, arg := range send.Args {
+			patterns[i].Expr = arg
+		}
+		for _, pattern := range l.patterns(patterns, true) {
+			result.Args = append(result.Args, pattern.Match)
+		}
+	} else {
+		result.Args = l.arguments(send.Args)
+	}
+	l.checkMessage(send.Channel, queue.Var.Queue, len(result.Args), false)
+	return result
+}
+
+// receive lowers a receive, or a poll, which stores nothing.
+func (l *lowerer) receive(receive *syntax.Receive, poll bool) *model.Receive {
+	queue := l.queue(receive.Channel)
+	fields := l.patterns(receive.Patterns, poll || l.process.watchesEvents())
+	l.checkMessage(receive.Channel, queue.Var.Queue, len(fields), poll || receive.Keep)
+	return &model.Receive{Span: receive.Span, Queue: queue, Fields: fields, Anywhere: receive.Anywhere, Keep: receive.Keep}
+}
+
+func (l *lowerer) patterns(patterns []syntax.Pattern, matchOnly bool) []model.Pattern {
+	var fields []model.Pattern
+	for _, pattern := range patterns {
+		switch ref := l.namesVariable(pattern.Expr); {
+		case !pattern.Eval && plainName(pattern.Expr) == "_":
+			fields = append(fields, model.Pattern{})
+		case !pattern.Eval && ref != nil:
+			for _, scalar := range l.scalars(l.resolve(ref), ref.Pos()) {
+				if matchOnly {
+					scalar = nil
+				}
+				fields = append(fields, model.Pattern{Into: scalar})
+			}
+		default:
+			match := l.expr(pattern.Expr)
+			if _, constant := match.(model.Const); !constant && !pattern.Eval {
+				text := pattern.Expr.Where().Text()
+				l.files.FailHint(pattern.Expr.Where().Pos(), "to match its value in a receive, write `eval("+text+")`",
+					"`%s` is neither a variable nor a constant", text)
+			}
+			fields = append(fields, model.Pattern{Match: match})
+		}
+		l.checkFields(pattern.Expr.Where().Pos(), len(fields))
+	}
+	return fields
+}
+
+// checkMessage compares a number of fields with the queue that a channel starts
+// with, if any. A channel can be given another queue, so a mismatch is refused
+// only if no queue of the model is long enough.
+func (l *lowerer) checkMessage(channel *syntax.Ref, queue *model.Queue, fields int, prefix bool) {
+	if queue != nil && (fields == len(queue.Fields) || prefix && fields < len(queue.Fields)) {
+		return
+	}
+	l.later = append(l.later, func() {
+		tooLong := fields > l.longestMessage && l.longestMessage > 0
+		switch {
+		case queue != nil:
+			const format = "messages of `%s` have %s, not %d"
+			if tooLong {
+				l.files.Fail(channel.Pos(), format, channel.Text(), source.Count(len(queue.Fields), "field"), fields)
+			}
+			l.warn(channel.Pos(), "", format, channel.Text(), source.Count(len(queue.Fields), "field"), fields)
+		case tooLong:
+			l.files.Fail(channel.Pos(), "no channel has messages of %d fields", fields)
+		}
+	})
+}

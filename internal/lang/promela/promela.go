@@ -1,0 +1,96 @@
+// Package promela reads Promela, the language of Spin, into the core model.
+//
+// Text goes through four packages: cpp makes tokens, syntax a tree, lower
+// resolves names and types, and flow lays out the control graphs.
+package promela
+
+import (
+	"cmp"
+	"slices"
+
+	"whorl.example/whorl/internal/lang/promela/cpp"
+	"whorl.example/whorl/internal/lang/promela/lower"
+	"whorl.example/whorl/internal/lang/promela/syntax"
+	"whorl.example/whorl/internal/logic/ltl"
+	"whorl.example/whorl/internal/model"
+	"whorl.example/whorl/internal/source"
+)
+
+// Options are what a command line adds to a model.
+type Options struct {
+	// Defines are macros, each NAME or NAME=VALUE.
+	Defines []string
+	// Formulas are LTL formulas. Each of Reach is an expression, or a label that
+	// some process is to be at. Both may use the model's macros, and follow its
+	// own properties.
+	Formulas, Reach []string
+}
+
+// Load reads the model at path. Its error is a *source.Diagnostic.
+func Load(path string, options Options) (*model.Model, error) {
+	files := &source.Set{}
+	file, err := files.Read(path)
+	if err != nil {
+		return nil, &source.Diagnostic{Position: source.Position{File: path}, Message: err.Error()}
+	}
+	return load(files, file, options)
+}
+
+func load(files *source.Set, file *source.File, options Options) (*model.Model, error) {
+	preprocessor := cpp.New(files)
+	for _, definition := range options.Defines {
+		if err := preprocessor.Define(definition); err != nil {
+			return nil, err
+		}
+	}
+	tokens, err := preprocessor.Run(file)
+	if err != nil {
+		// Embedded C tends to fail here, on a header of the C library.
+		return nil, cmp.Or(syntax.RefuseEmbeddedC(files, tokens), err)
+	}
+	tree, err := syntax.Parse(files, tokens)
+	if err != nil {
+		return nil, err
+	}
+	var given lower.Given
+	if given.Formulas, err = parseAll(files, preprocessor, "--ltl", options.Formulas, syntax.ParseFormula); err != nil {
+		return nil, err
+	}
+	if given.Reach, err = parseAll(files, preprocessor, "--reach", options.Reach, tree.ParseCondition); err != nil {
+		return nil, err
+	}
+	lowered, err := lower.Model(files, tree, given)
+	if err != nil {
+		return nil, err
+	}
+	lowered.Warnings = slices.Concat(preprocessor.Warnings, lowered.Warnings)
+	return lowered, nil
+}
+
+// ParseFormula reads an LTL formula that has no model. It returns the text of
+// each proposition, by number.
+func ParseFormula(text string) (*ltl.Formula, []string, error) {
+	files := &source.Set{}
+	formulas, err := parseAll(files, cpp.New(files), "formula", []string{text}, syntax.ParseFormula)
+	if err != nil {
+		return nil, nil, err
+	}
+	return lower.Formula(files, formulas[0])
+}
+
+// parseAll reads texts of the command line, each as a file called name.
+func parseAll(files *source.Set, preprocessor *cpp.Preprocessor, name string, texts []string,
+	parse func(*source.Set, []cpp.Token) (*syntax.Formula, error),
+) ([]*syntax.Formula, error) {
+	formulas := make([]*syntax.Formula, len(texts))
+	for i, text := range texts {
+		tokens, err := preprocessor.Run(files.Add(name, text))
+		if err != nil {
+			return nil, err
+		}
+		if formulas[i], err = parse(files, tokens); err != nil {
+			return nil, err
+		}
+	}
+	return formulas, nil
+}

@@ -1,0 +1,124 @@
+package syntax
+
+import "whorl.example/whorl/internal/lang/promela/cpp"
+
+// An inline is a definition, kept as tokens until it is called.
+type inline struct {
+	params map[string]int
+	// body includes its braces.
+	body      []cpp.Token
+	expanding bool
+}
+
+// An inlineCall is an expansion in progress. Its result may be nil.
+type inlineCall struct{ result *Ref }
+
+func (p *parser) defineInline() {
+	p.advance()
+	name := p.name("the name of the inline")
+	if p.inlines[name.Text] != nil {
+		p.files.Fail(name.Origin, "the inline `%s` is defined twice", name.Text)
+	}
+	definition := &inline{params: map[string]int{}}
+	p.enclosed("(", ")", func() {
+		for more := !p.is(")"); more; more = p.accept(",") {
+			if isBasicType(p.token.Text) {
+				p.expectedHint("the name of a parameter", "the parameters of an inline have no types")
+			}
+			param := p.name("the name of a parameter")
+			if _, taken := definition.params[param.Text]; taken {
+				p.files.Fail(param.Origin, "the inline has two parameters named `%s`", param.Text)
+			}
+			definition.params[param.Text] = len(definition.params)
+		}
+	})
+	start := p.at
+	p.enclosed("{", "}", func() { p.skipBalanced("{", "}", "}") })
+	definition.body = p.tokens[start:p.at]
+	p.inlines[name.Text] = definition
+}
+
+// skipBalanced moves to the next stop or closing that no opening encloses.
+func (p *parser) skipBalanced(opening, closing, stop string) {
+	for open := 0; p.token.Kind != cpp.EOF && (open > 0 || !p.is(closing) && !p.is(stop)); p.advance() {
+		switch p.token.Text {
+		case opening:
+			open++
+		case closing:
+			open--
+		}
+	}
+}
+
+// expandInline reads a call, and then the body with the arguments pasted in.
+func (p *parser) expandInline(start int, result *Ref) Stmt {
+	name := p.advance()
+	definition := p.inlines[name.Text]
+	if definition.expanding {
+		p.files.Fail(name.Origin, "the inline `%s` calls itself", name.Text)
+	}
+	args := p.inlineArgs()
+	if len(args) != len(definition.params) {
+		p.files.FailArity(name.Origin, "the inline `"+name.Text+"`", len(definition.params), len(args))
+	}
+	block := &Block{Extent: p.since(start), Kind: Inline}
+	for _, arg := range args {
+		if len(arg) == 1 {
+			block.Passed = append(block.Passed, arg[0])
+		}
+	}
+	caller, outer := p.cursor, p.call
+	p.cursor, p.call = newCursor(p.paste(name, definition, args)), &inlineCall{result}
+	definition.expanding = true
+	block.Body = p.braces()
+	definition.expanding = false
+	p.cursor, p.call = caller, outer
+	return block
+}
+
+func (p *parser) inlineArgs() (args [][]cpp.Token) {
+	p.enclosed("(", ")", func() {
+		for more := !p.is(")"); more; more = p.accept(",") {
+			start := p.at
+			if p.skipBalanced("(", ")", ","); p.at == start {
+				p.expected("an argument")
+			}
+			args = append(args, p.tokens[start:p.at])
+		}
+	})
+	return args
+}
+
+// paste returns the body of an inline for one call, and EOF.
+func (p *parser) paste(name Name, definition *inline, args [][]cpp.Token) []cpp.Token {
+	tokens := make([]cpp.Token, 0, len(definition.body)+1)
+	for _, token := range definition.body {
+		if number, isParam := definition.params[token.Text]; isParam {
+			for i, pasted := range args[number] {
+				pasted.Span, pasted.Spacing = token.Span, min(pasted.Spacing, cpp.Space)
+				if i == 0 {
+					pasted.Spacing = token.Spacing
+				}
+				tokens = append(tokens, pasted)
+			}
+		} else {
+			tokens = append(tokens, token)
+		}
+		if p.expanded+len(tokens) > MaxInlineTokens {
+			p.files.Fail(name.Origin, "inlines expand to more than the limit of %d tokens", MaxInlineTokens)
+		}
+	}
+	p.expanded += len(tokens)
+	return append(tokens, cpp.Token{Origin: tokens[len(tokens)-1].Origin})
+}
+
+// returnValue reads a return, which assigns and does not jump.
+func (p *parser) returnValue() Stmt {
+	start := p.at
+	if p.call == nil || p.call.result == nil {
+		p.files.Fail(p.token.Origin, "`return` needs an inline that is called as `variable = name(...)`")
+	}
+	p.advance()
+	value := p.expr()
+	return &Assignment{Extent: p.since(start), Target: p.call.result, Value: value}
+}

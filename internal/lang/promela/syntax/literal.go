@@ -1,0 +1,55 @@
+package syntax
+
+import (
+	"strconv"
+	"strings"
+
+	"whorl.example/whorl/internal/lang/promela/cpp"
+)
+
+func (p *parser) atLiteral() bool {
+	return p.token.Kind == cpp.Number || p.token.Kind == cpp.Char || p.is("true") || p.is("false") || p.is("skip")
+}
+
+func (p *parser) literal() Expr {
+	start := p.at
+	number := &Number{}
+	switch token := p.advance(); {
+	case token.Kind == cpp.Number:
+		if strings.Trim(token.Text, "0123456789") != "" {
+			p.files.FailHint(token.Origin, "Promela has decimal numbers only", "`%s` is not a number", token.Text)
+		}
+		value, err := strconv.ParseUint(token.Text, 10, 32)
+		if err != nil {
+			p.files.Fail(token.Origin, "this number does not fit in 32 bits")
+		}
+		number.Value = int32(value)
+	case token.Kind == cpp.Char:
+		char := unquote(token.Text)
+		if len(char) != 1 {
+			p.files.Fail(token.Origin, "a character constant holds exactly one ASCII character")
+		}
+		number.Value = int32(char[0])
+	case token.Text != "false":
+		number.Value = 1
+	}
+	return p.finish(number, start)
+}
+
+// unquote returns the text of a string or a character. A backslash before
+// anything but n, r, t and f stands for what follows it.
+func unquote(quoted string) string {
+	text := make([]byte, 0, len(quoted))
+	for i := 1; i < len(quoted)-1; i++ {
+		char := quoted[i]
+		if char == '\\' {
+			i++
+			char = quoted[i]
+			if escape := strings.IndexByte("nrtf", char); escape >= 0 {
+				char = "\n\r\t\f"[escape]
+			}
+		}
+		text = append(text, char)
+	}
+	return string(text)
+}

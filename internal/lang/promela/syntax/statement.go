@@ -1,0 +1,359 @@
+package syntax
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"whorl.example/whorl/internal/lang/promela/cpp"
+	"whorl.example/whorl/internal/source"
+)
+
+func (p *parser) braces() []Stmt {
+	opening := *p.token
+	p.expect("{")
+	body := p.sequence()
+	p.close("}", opening)
+	return body
+}
+
+func (p *parser) atSeparator() bool { return p.is(";") || p.is("->") }
+
+// atSequenceEnd includes the words that start a unit, so that a missing brace
+// is reported as such.
+func (p *parser) atSequenceEnd() bool {
+	switch p.token.Text {
+	case "", "}", "::", "fi", "od", "active", "proctype", "init", "never", "ltl":
+		return true
+	}
+	return false
+}
+
+func (p *parser) sequence() []Stmt {
+	var body []Stmt
+	for {
+		for p.atSeparator() {
+			p.advance()
+		}
+		if p.atSequenceEnd() {
+			return body
+		}
+		stmt := p.step()
+		body = append(body, stmt)
+		if !p.atSeparator() && !p.atSequenceEnd() && !p.onNewLine() && !needsNoSeparator(stmt) {
+			p.expectedHint("`;` or `->` after the statement", misspeltKeyword(stmt))
+		}
+	}
+}
+
+// needsNoSeparator tells whether stmt ends with a brace or with else.
+func needsNoSeparator(stmt Stmt) bool {
+	switch stmt := stmt.(type) {
+	case *Block, *For, *Else:
+		return true
+	case *Labeled:
+		return stmt.Stmt != nil && needsNoSeparator(stmt.Stmt)
+	case *Unless:
+		return needsNoSeparator(stmt.Escape)
+	}
+	tokens := stmt.Where().Tokens
+	return tokens[len(tokens)-1].Text == "}"
+}
+
+func misspeltKeyword(stmt Stmt) string {
+	if tokens := stmt.Where().Tokens; len(tokens) == 1 {
+		return suggestKeyword(tokens[0].Text, "atomic d_step unless")
+	}
+	return ""
+}
+
+func (p *parser) step() Stmt {
+	start := p.at
+	switch {
+	case p.atMtypeList() || p.is("typedef") || p.is("inline"):
+		p.files.Fail(p.token.Origin, "this `%s` must stand outside every process", p.token.Text)
+	case p.atDeclaration():
+		return p.declaration()
+	case p.accept("xr") || p.accept("xs"):
+		channels := commaList(p, p.ref)
+		return &Exclusive{Extent: p.since(start), Channels: channels}
+	}
+	stmt := p.statement()
+	if !p.accept("unless") {
+		return stmt
+	}
+	escape := p.statement()
+	return &Unless{Extent: p.since(start), Main: stmt, Escape: escape}
+}
+
+func (p *parser) statement() Stmt {
+	p.nest()
+	defer p.unnest()
+	start := p.at
+	switch p.token.Text {
+	case "if":
+		return p.choice("fi")
+	case "do":
+		return p.choice("od")
+	case "{":
+		return p.block(Braces)
+	case "atomic":
+		return p.block(Atomic)
+	case "d_step":
+		return p.block(DStep)
+	case "for":
+		return p.forLoop()
+	case "select":
+		return p.selection()
+	case "printf", "printm":
+		return p.print()
+	case "set_priority":
+		return p.setPriority()
+	case "return":
+		return p.returnValue()
+	case "else":
+		p.advance()
+		return &Else{p.since(start)}
+	case "break":
+		p.advance()
+		return &Break{p.since(start)}
+	case "goto":
+		p.advance()
+		label := p.name("a label")
+		return &Goto{Extent: p.since(start), Label: label}
+	case "assert":
+		p.advance()
+		expr := p.expr()
+		return &Assert{Extent: p.since(start), Expr: expr}
+	}
+	switch {
+	case p.atLabel():
+		return p.labeled()
+	case p.atCall():
+		return p.expandInline(start, nil)
+	}
+	return p.simple()
+}
+
+func (p *parser) atLabel() bool {
+	return p.peek().Text == ":" && isName(p.token) && !p.file.processes[p.token.Text]
+}
+
+func (p *parser) labeled() Stmt {
+	start := p.at
+	labeled := &Labeled{}
+	for p.atLabel() {
+		labeled.Labels = append(labeled.Labels, p.advance())
+		p.advance()
+	}
+	if p.atDeclaration() || p.is("xr") || p.is("xs") {
+		p.files.FailHint(labeled.Labels[0].Origin, "move the label to the next statement", "a declaration cannot have a label")
+	}
+	if !p.atSeparator() && !p.atSequenceEnd() {
+		labeled.Stmt = p.statement()
+	}
+	labeled.Extent = p.since(start)
+	return labeled
+}
+
+func (p *parser) choice(closing string) Stmt {
+	start := p.at
+	opening := p.advance()
+	choice := &Choice{Loop: closing == "od"}
+	for len(choice.Options) == 0 || p.is("::") {
+		p.expect("::")
+		option := p.sequence()
+		if len(option) == 0 {
+			p.expected("a statement")
+		}
+		choice.Options = append(choice.Options, option)
+	}
+	p.close(closing, opening)
+	choice.Extent = p.since(start)
+	return choice
+}
+
+func (p *parser) block(kind BlockKind) Stmt {
+	start := p.at
+	if kind != Braces {
+		p.advance()
+	}
+	body := p.braces()
+	return &Block{Extent: p.since(start), Kind: kind, Body: body}
+}
+
+func (p *parser) forLoop() Stmt {
+	start := p.at
+	p.advance()
+	loop := &For{}
+	p.enclosed("(", ")", func() {
+		if loop.Index = p.ref(); p.accept("in") {
+			loop.In = p.ref()
+		} else {
+			loop.From, loop.To = p.bounds()
+		}
+	})
+	loop.Extent = p.since(start)
+	p.accept(";")
+	loop.Body = p.braces()
+	return loop
+}
+
+func (p *parser) bounds() (from, to Expr) {
+	p.expect(":")
+	from = p.expr()
+	p.expect("..")
+	return from, p.expr()
+}
+
+func (p *parser) selection() Stmt {
+	start := p.at
+	p.advance()
+	stmt := &Select{}
+	p.enclosed("(", ")", func() {
+		stmt.Target = p.ref()
+		stmt.From, stmt.To = p.bounds()
+	})
+	stmt.Extent = p.since(start)
+	// Spin looks for letters and digits alone, on one line, and not in an inline.
+	inner := stmt.Tokens[2:]
+	stmt.Literal = p.call == nil && len(inner) == 6 && !strings.Contains(inner[0].Text, "_") &&
+		inner[2].Kind == cpp.Number && inner[4].Kind == cpp.Number &&
+		!slices.ContainsFunc(inner, func(token cpp.Token) bool { return token.Spacing == cpp.LineBreak })
+	return stmt
+}
+
+func (p *parser) print() Stmt {
+	start := p.at
+	stmt := &Print{}
+	if p.advance().Text == "printm" {
+		stmt.Format, stmt.Args = "%e", []Expr{p.argument()}
+	} else {
+		p.enclosed("(", ")", func() {
+			if p.token.Kind != cpp.String {
+				p.expected("a string")
+			}
+			for p.token.Kind == cpp.String {
+				stmt.Format += unquote(p.advance().Text)
+			}
+			if p.accept(",") {
+				stmt.Args = commaList(p, p.expr)
+			}
+		})
+	}
+	stmt.Extent = p.since(start)
+	return stmt
+}
+
+func (p *parser) setPriority() Stmt {
+	start := p.at
+	p.advance()
+	stmt := &SetPriority{}
+	p.enclosed("(", ")", func() {
+		stmt.Pid = p.expr()
+		p.expect(",")
+		stmt.Value = p.expr()
+	})
+	stmt.Extent = p.since(start)
+	return stmt
+}
+
+// simple reads a statement that starts like an expression.
+func (p *parser) simple() Stmt {
+	start := p.at
+	if !p.atOperand() {
+		p.expected("a statement")
+	}
+	expr := p.expr()
+	ref, isRef := expr.(*Ref)
+	switch operator := p.token.Text; {
+	case !isRef:
+	case operator == "=":
+		if p.advance(); p.atCall() {
+			return p.expandInline(start, ref)
+		}
+		value := p.expr()
+		return &Assignment{Extent: p.since(start), Target: ref, Value: value}
+	case operator == "++" || operator == "--":
+		p.advance()
+		return &Increment{Extent: p.since(start), Target: ref, Down: operator == "--"}
+	case (operator == "!" || operator == "!!") && !p.onNewLine():
+		p.advance()
+		args := p.sendArgs()
+		return &Send{Extent: p.since(start), Channel: ref, Args: args, Sorted: operator == "!!"}
+	case operator == "?" || operator == "??":
+		return p.receive(start, ref)
+	}
+	return &Condition{Extent: p.since(start), Expr: expr}
+}
+
+// atCall tells whether an inline is called here. It refuses a call of anything else.
+func (p *parser) atCall() bool {
+	if !isName(p.token) || p.peek().Text != "(" {
+		return false
+	}
+	name := p.token.Text
+	if p.inlines[name] != nil || p.peek().Spacing == cpp.LineBreak {
+		return p.inlines[name] != nil
+	}
+	hint := source.Suggest(name, maps.Keys(p.inlines))
+	if p.file.processes[name] {
+		hint = "start a process with `run " + name + "(...)`"
+	} else if hint == "" {
+		hint = suggestKeyword(name, "assert printf printm select set_priority empty nempty full nfull enabled")
+	}
+	p.files.FailHint(p.token.Origin, hint, "no inline or macro named `%s` is defined before this call", name)
+	return false
+}
+
+// sendArgs reads "a, b, c" or "a(b, c)".
+func (p *parser) sendArgs() []Expr {
+	args := commaList(p, p.expr)
+	if p.is("(") && !p.onNewLine() {
+		p.enclosed("(", ")", func() { args = append(args, commaList(p, p.expr)...) })
+	}
+	return args
+}
+
+// receive reads a receive or a poll from its operator on.
+func (p *parser) receive(start int, channel *Ref) *Receive {
+	stmt := &Receive{Channel: channel, Anywhere: p.advance().Text == "??", Keep: p.is("<")}
+	read := func() { p.patterns(stmt) }
+	switch {
+	case stmt.Keep:
+		p.enclosed("<", ">", read)
+	case p.is("["):
+		p.enclosed("[", "]", read)
+	default:
+		read()
+	}
+	stmt.Extent = p.since(start)
+	return stmt
+}
+
+// patterns reads a list in which brackets may stand for commas.
+func (p *parser) patterns(stmt *Receive) {
+	for more := true; more; more = p.accept(",") {
+		bracketed := p.is("(")
+		if !bracketed {
+			stmt.Patterns = append(stmt.Patterns, p.pattern())
+		}
+		if bracketed || p.is("(") && !p.onNewLine() {
+			p.enclosed("(", ")", func() { p.patterns(stmt) })
+		}
+	}
+}
+
+func (p *parser) pattern() Pattern {
+	switch {
+	case p.accept("eval"):
+		return Pattern{Expr: p.argument(), Eval: true}
+	case isName(p.token):
+		return Pattern{Expr: p.ref()}
+	case p.is("-"):
+		return Pattern{Expr: p.unary()}
+	case !p.atLiteral():
+		p.expected("a variable, a constant or eval(...)")
+	}
+	return Pattern{Expr: p.literal()}
+}

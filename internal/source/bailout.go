@@ -1,0 +1,28 @@
+package source
+
+// Fail abandons the reading of a model with a diagnostic at pos. It unwinds
+// to the nearest deferred Recover, so a recursive reader needs no error paths.
+func (s *Set) Fail(pos Pos, format string, args ...any) {
+	s.FailHint(pos, "", format, args...)
+}
+
+// FailHint is Fail with a hint, which may be empty.
+func (s *Set) FailHint(pos Pos, hint, format string, args ...any) {
+	diagnostic := s.Errorf(pos, format, args...)
+	diagnostic.Hint = hint
+	panic(bailout{diagnostic})
+}
+
+type bailout struct{ diagnostic *Diagnostic }
+
+// Recover, when deferred, stores the diagnostic of a Fail in err. Any other
+// panic goes on.
+func Recover(err *error) {
+	switch cause := recover().(type) {
+	case nil:
+	case bailout:
+		*err = cause.diagnostic
+	default:
+		panic(cause)
+	}
+}
