@@ -84,10 +84,18 @@ func (s *scanner) skipBlanks() {
 			if strings.ContainsAny(comment, "\r\n") {
 				s.spacing = LineBreak
 			}
+		case c == '*' && closesNoComment(text[s.at:]):
+			s.at += len("*/")
+			s.spacing = max(s.spacing, Space)
 		default:
 			return
 		}
 	}
+}
+
+// closesNoComment tells whether text starts with a spare "*/", which Spin ignores.
+func closesNoComment(text string) bool {
+	return strings.HasPrefix(text, "*/") && !strings.HasPrefix(text, "*/*") && !strings.HasPrefix(text, "*//")
 }
 
 // next returns the next token, and EOF for ever after the last.

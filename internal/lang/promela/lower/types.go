@@ -164,7 +164,8 @@ func (l *lowerer) field(declaration *syntax.Declaration, declarator *syntax.Decl
 		}
 		l.channel(f, declarator.Channel)
 	case f.record != nil && (declarator.Value != nil || declarator.List != nil):
-		l.files.FailHint(at, "give the fields their values in the typedef", "a variable of a typedef cannot have an initial value")
+		l.warn(at, "give the fields their values in the typedef", "the initial value of `%s` is ignored, because it is a `%s`", f.name.Text, f.record.name.Text)
+		return f
 	case declarator.Value != nil:
 		f.initial = []model.Expr{l.valueFor(f.scalar, declarator.Value)}
 	case declarator.List != nil && f.length == 0:
