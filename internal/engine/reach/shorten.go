@@ -1,0 +1,202 @@
+package reach
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"whorl.example/whorl/internal/engine"
+	"whorl.example/whorl/internal/step"
+)
+
+// shorteningTime is what each of the two ways to shorten a path gets.
+const shorteningTime = 150 * time.Millisecond
+
+// A turn is a step by a process: the nth of those that end with it. Unlike a
+// choice, it keeps its meaning when other processes are elsewhere.
+type turn struct{ pid, nth int }
+
+// A shortener looks for a shorter way to a goal than the one that it has.
+type shortener struct {
+	stepper  *step.Stepper
+	goal     Goal
+	start    step.Record
+	deadline time.Time
+}
+
+// shorten returns a path to goal that is no longer than the one of choices.
+func shorten(ctx context.Context, program *step.Program, goal Goal, choices []int) (engine.Path, error) {
+	stepper, err := program.NewStepper(ctx)
+	if err != nil {
+		return nil, err
+	}
+	start, err := stepper.Start()
+	if err != nil {
+		return nil, err
+	}
+	s := &shortener{stepper: stepper, goal: goal, start: start, deadline: time.Now().Add(shorteningTime)}
+	path, err := engine.Path{start}.Follow(stepper, s.dropTurns(choices))
+	if err != nil {
+		return nil, err
+	}
+	s.deadline = time.Now().Add(shorteningTime)
+	for radius := 1; !s.late() && radius < 1<<20; radius *= 4 {
+		path = s.cutCorners(path, radius)
+	}
+	return path, nil
+}
+
+func (s *shortener) late() bool { return time.Now().After(s.deadline) }
+
+// expand returns the steps from a state. If they show the goal, it also returns
+// the choice that does, or none if the state itself is the goal. A state that
+// the program cannot expand is a dead end.
+func (s *shortener) expand(state []byte) (steps step.Steps, last []int, arrived bool) {
+	steps, err := s.stepper.Successors(state)
+	if err != nil {
+		return step.Steps{Records: step.Records{Format: s.stepper.Program().Format}}, nil, false
+	}
+	reached([]Goal{s.goal}, 1, s.stepper.Program().Layout, s.stepper.Batch(1), &steps, func(_, _, choice int) {
+		if arrived = true; choice >= 0 {
+			last = []int{choice}
+		}
+	})
+	return steps, last, arrived
+}
+
+// play takes the choices that next gives, until it gives -1 or the goal is
+// reached. It returns the choices and their turns, or nil if it is not reached.
+func (s *shortener) play(next func(*step.Steps) int) (choices []int, turns []turn) {
+	state := slices.Clone(s.stepper.Program().State(s.start))
+	for {
+		steps, last, arrived := s.expand(state)
+		if arrived {
+			return append(append([]int{}, choices...), last...), turns
+		}
+		choice := next(&steps)
+		if choice < 0 {
+			return nil, nil
+		}
+		taken := turn{pid: steps.At(choice).Mover()}
+		for i := range choice {
+			if steps.At(i).Mover() == taken.pid {
+				taken.nth++
+			}
+		}
+		choices, turns = append(choices, choice), append(turns, taken)
+		copy(state, steps.StateAt(choice))
+	}
+}
+
+// playTurns plays turns, passing over those that are not possible.
+func (s *shortener) playTurns(turns []turn) ([]int, []turn) {
+	return s.play(func(steps *step.Steps) int {
+		for len(turns) > 0 {
+			wanted := turns[0]
+			turns = turns[1:]
+			for i := range steps.Len() {
+				if steps.At(i).Mover() == wanted.pid {
+					if wanted.nth--; wanted.nth < 0 {
+						return i
+					}
+				}
+			}
+		}
+		return -1
+	})
+}
+
+// dropTurns leaves out what the goal does not need: whole processes, and then
+// ever smaller stretches of the path (after Zeller's delta debugging).
+func (s *shortener) dropTurns(choices []int) []int {
+	left := choices
+	choices, turns := s.play(func(*step.Steps) int {
+		choice := left[0]
+		left = left[1:]
+		return choice
+	})
+	try := func(fewer []turn) bool {
+		if len(fewer) == len(turns) || s.late() {
+			return false
+		}
+		shorter, shorterTurns := s.playTurns(fewer)
+		if shorter != nil {
+			choices, turns = shorter, shorterTurns
+		}
+		return shorter != nil
+	}
+	for pid := range s.stepper.Program().Slots() {
+		try(slices.DeleteFunc(slices.Clone(turns), func(t turn) bool { return t.pid == pid }))
+	}
+	for size := len(turns) / 2; size > 0 && !s.late(); size = size * 2 / 3 {
+		for from := 0; from+size <= len(turns) && !s.late(); {
+			if !try(slices.Concat(turns[:from], turns[from+size:])) {
+				from += size
+			}
+		}
+	}
+	return choices
+}
+
+// cutCorners searches up to radius states around each state of path, for a
+// quicker way to a later one or to the goal.
+func (s *shortener) cutCorners(path engine.Path, radius int) engine.Path {
+	format := s.stepper.Program().Format
+	// The last record may stand for a step, which another way to its state would lack.
+	position := map[string]int{}
+	for i, record := range path[:len(path)-1] {
+		position[string(format.State(record))] = i
+	}
+	shorter := engine.Path{path[0]}
+	for at := 0; at < len(path)-1; {
+		way, to := path[at+1:at+2], at+1
+		if !s.late() {
+			if cut, end := s.shortcut(path, at, position, radius); cut != nil {
+				way, to = cut, end
+			}
+		}
+		shorter, at = append(shorter, way...), to
+	}
+	return shorter
+}
+
+// shortcut returns the steps that save most on the way from one position of
+// path, and the position that they lead to. It returns nil if none saves any.
+func (s *shortener) shortcut(path engine.Path, from int, position map[string]int, radius int) (way engine.Path, to int) {
+	type visit struct {
+		record        step.Record
+		parent, depth int
+	}
+	format := s.stepper.Program().Format
+	visits := []visit{{record: path[from]}}
+	seen := map[string]bool{string(format.State(path[from])): true}
+	best, saved := 0, 0
+	consider := func(index, end int) {
+		if saving := end - from - visits[index].depth; saving > saved {
+			best, saved, to = index, saving, end
+		}
+	}
+	for i := 0; i < min(len(visits), radius) && (i%256 != 255 || !s.late()); i++ {
+		steps, last, arrived := s.expand(format.State(visits[i].record))
+		if arrived {
+			if len(last) > 0 {
+				visits = append(visits, visit{slices.Clone(steps.At(last[0])), i, visits[i].depth + 1})
+				i = len(visits) - 1
+			}
+			consider(i, len(path)-1)
+			break
+		}
+		for choice := range steps.Len() {
+			if state := string(steps.StateAt(choice)); !seen[state] {
+				seen[state] = true
+				visits = append(visits, visit{slices.Clone(steps.At(choice)), i, visits[i].depth + 1})
+				consider(len(visits)-1, position[state])
+			}
+		}
+	}
+	for ; best > 0; best = visits[best].parent {
+		way = append(way, visits[best].record)
+	}
+	slices.Reverse(way)
+	return way, to
+}

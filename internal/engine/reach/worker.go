@@ -1,0 +1,158 @@
+package reach
+
+import (
+	"whorl.example/whorl/internal/step"
+	"whorl.example/whorl/internal/store"
+)
+
+// A stateID is the worker that found a state, and how many it had found before.
+type stateID struct {
+	worker   int32
+	sequence int
+}
+
+// A share is a part of a level: consecutive states of one worker.
+type share struct {
+	first stateID
+	keys  []store.Key
+}
+
+// A hit is a goal at a state, or one choice further.
+type hit struct {
+	goal   int
+	state  stateID
+	choice int
+}
+
+type worker struct {
+	run     *run
+	index   int32
+	stepper *step.Stepper
+	codec   *store.Codec
+	adder   *store.Adder
+	// current has the states that it found for this level, and next those for the next.
+	current, next store.List[store.Key]
+	// found counts all its states.
+	found   int
+	origins origins
+	fresh   []store.Key
+
+	flags step.Flags
+	hits  []hit
+	err   error
+}
+
+func (r *run) addWorker() error {
+	stepper, err := r.Program.NewStepper(r.ctx)
+	if err != nil {
+		return err
+	}
+	w := &worker{run: r, index: int32(len(r.workers)), stepper: stepper, codec: r.tree.NewCodec(), adder: r.visited.NewAdder()}
+	w.current.Budget, w.next.Budget, w.origins = r.Budget, r.Budget, newOrigins(r.Budget)
+	r.workers = append(r.workers, w)
+	return nil
+}
+
+func (w *worker) free() {
+	w.current.Free()
+	w.next.Free()
+	w.origins.free()
+}
+
+func (w *worker) addInitial(state []byte) error {
+	batch := w.stepper.Batch(1)
+	copy(batch.StateAt(0), state)
+	keys, err := w.codec.EncodeAny(batch)
+	if err != nil {
+		return err
+	}
+	if _, err = w.adder.Add(keys); err != nil {
+		return err
+	}
+	w.found = 1
+	w.run.Meter.States.Store(1)
+	w.run.Meter.Transitions.Store(0)
+	if err = w.origins.links.Append(link{}); err != nil {
+		return err
+	}
+	return w.next.Append(keys[0])
+}
+
+// turnOver starts a level, and appends the worker's states in it to shares.
+func (w *worker) turnOver(shares []share, size int) []share {
+	w.current, w.next = w.next, w.current
+	w.next.Truncate(0)
+	first := w.found - w.current.Len()
+	for at := 0; at < w.current.Len(); {
+		keys := w.current.From(at)
+		keys = keys[:min(size, len(keys))]
+		shares = append(shares, share{stateID{w.index, first + at}, keys})
+		at += len(keys)
+	}
+	return shares
+}
+
+// work expands shares until none is left, or there is something to report.
+func (w *worker) work() {
+	r := w.run
+	for !r.pause.Load() {
+		index := int(r.taken.Add(1)) - 1
+		if index >= len(r.shares) {
+			return
+		}
+		w.err = w.expand(r.shares[index])
+		attention := len(w.hits) > 0
+		if w.index == 0 && r.probe != nil && w.err == nil && !attention {
+			attention, w.err = r.probe.takeTurn()
+		}
+		if w.err != nil || attention {
+			r.pause.Store(true)
+		}
+	}
+}
+
+func (w *worker) expand(s share) error {
+	r := w.run
+	w.codec.Decode(s.keys, w.stepper.Batch(len(s.keys)))
+	for from := 0; from < len(s.keys); {
+		steps, err := w.stepper.Expand(from, len(s.keys))
+		if err != nil {
+			return err
+		}
+		sources := w.stepper.Batch(len(s.keys))
+		w.flags |= steps.Flags
+		reached(r.Goals, r.open, r.Program.Layout, sources, &steps, func(goal, source, choice int) {
+			w.hits = append(w.hits, hit{goal, stateID{s.first.worker, s.first.sequence + source}, choice})
+		})
+		if err = w.store(s.first, sources, &steps); err != nil {
+			return err
+		}
+		from = steps.To
+	}
+	return nil
+}
+
+// store adds the states after steps, whose batch begins with first.
+func (w *worker) store(first stateID, sources step.Records, steps *step.Steps) error {
+	keys, err := w.codec.Encode(steps.Records, sources)
+	if err != nil {
+		return err
+	}
+	fresh, err := w.adder.Add(keys)
+	if err != nil {
+		return err
+	}
+	w.run.Meter.States.Add(uint64(len(fresh)))
+	w.run.Meter.Transitions.Add(uint64(len(keys)))
+	w.fresh = w.fresh[:0]
+	for _, i := range fresh {
+		w.fresh = append(w.fresh, keys[i])
+	}
+	w.found += len(fresh)
+	if len(w.run.Goals) > 0 {
+		if err = w.origins.add(first, steps, fresh); err != nil {
+			return err
+		}
+	}
+	return w.next.Append(w.fresh...)
+}

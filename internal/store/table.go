@@ -1,0 +1,157 @@
+package store
+
+import (
+	"math"
+	"math/bits"
+	"runtime"
+	"sync"
+	"sync/atomic"
+)
+
+// A table numbers 64-bit values from 1, in the order that they come. Workers
+// may use it at once, but it grows only while one has it alone.
+type table struct {
+	// slots is an open-addressed index of values: zero, busy or a number.
+	slots  Array[uint32]
+	values Array[uint64]
+	shift  uint8
+
+	_     [cacheLine]byte
+	count atomic.Uint32
+	_     [cacheLine]byte
+}
+
+const (
+	cacheLine = 64
+	// busy marks a slot whose value is being written.
+	busy = math.MaxUint32
+	// Two odd multipliers with well-mixed bits.
+	golden, mixer = 0x9e3779b97f4a7c15, 0xd6e8feb86659fd93
+)
+
+func (t *table) home(value uint64) int {
+	hash := value * golden
+	return int((hash ^ hash>>32) * mixer >> (t.shift & 63))
+}
+
+// number returns the number of value, or zero if it is new and t must grow first.
+func (t *table) number(value uint64) uint32 {
+	slots, values := t.slots.Items, t.values.Items
+	for i := t.home(value); ; {
+		switch number := atomic.LoadUint32(&slots[i]); {
+		case number == busy:
+			runtime.Gosched()
+		case number != 0 && values[number] == value:
+			return number
+		case number != 0:
+			i = (i + 1) & (len(slots) - 1)
+		case atomic.CompareAndSwapUint32(&slots[i], 0, busy):
+			if number = t.count.Add(1); int(number) < len(values) {
+				values[number] = value
+			} else {
+				number = 0
+			}
+			atomic.StoreUint32(&slots[i], number)
+			return number
+		}
+	}
+}
+
+// lookUp finds the numbers of those values that are in their home slot. It has
+// no branch that depends on a load, so that cache misses overlap. It returns
+// the indices of the other values, in missing.
+func (t *table) lookUp(wanted []uint64, numbers, missing []uint32) []uint32 {
+	slots, values := t.slots.Items, t.values.Items
+	numbers, missing = numbers[:len(wanted)], missing[:len(wanted)]
+	misses := 0
+	for i, value := range wanted {
+		number := atomic.LoadUint32(&slots[t.home(value)])
+		if number == busy {
+			number = 0
+		}
+		numbers[i] = number
+		missing[misses] = uint32(i)
+		misses += oneIf(values[number] != value) | oneIf(number == 0)
+	}
+	return missing[:misses]
+}
+
+// oneIf compiles to an instruction, not a branch.
+func oneIf(condition bool) int {
+	if condition {
+		return 1
+	}
+	return 0
+}
+
+func (t *table) full() bool { return int(t.count.Load())+1 >= len(t.values.Items) }
+
+// grow doubles the room for values, or makes the first.
+func (t *table) grow(budget *Budget) error {
+	const least, sparseUpTo = 8, 1 << 15
+	count := max(0, min(int(t.count.Load()), len(t.values.Items)-1))
+	size := max(least, 2*len(t.values.Items))
+	if uint64(size) > busy {
+		return ErrMemory
+	}
+	// While memory is no concern, most values should be in their home slot.
+	slotCount := 2 * size
+	if size <= sparseUpTo {
+		slotCount = 4 * size
+	}
+	values, err := NewArray[uint64](budget, size)
+	if err != nil {
+		return err
+	}
+	copy(values.Items, t.values.Items)
+	slots, err := NewArray[uint32](budget, slotCount)
+	if err != nil {
+		values.Free()
+		return err
+	}
+	t.free()
+	t.values, t.slots, t.shift = values, slots, uint8(64-bits.TrailingZeros(uint(slotCount)))
+	t.count.Store(uint32(count))
+	// The newest values are looked up most, so they get their home slots.
+	for number := count; number > 0; number-- {
+		i := t.home(values.Items[number])
+		for slots.Items[i] != 0 {
+			i = (i + 1) & (slotCount - 1)
+		}
+		slots.Items[i] = uint32(number)
+	}
+	return nil
+}
+
+func (t *table) free() {
+	t.slots.Free()
+	t.values.Free()
+}
+
+// numberAll puts the numbers of values in numbers, using scratch. The caller
+// holds lock for reading.
+func (t *table) numberAll(values []uint64, numbers, scratch []uint32, lock *sync.RWMutex, budget *Budget) error {
+	for _, i := range t.lookUp(values, numbers, scratch) {
+		for numbers[i] = t.number(values[i]); numbers[i] == 0; numbers[i] = t.number(values[i]) {
+			err := alone(lock, func() error {
+				if !t.full() {
+					return nil
+				}
+				return t.grow(budget)
+			})
+			if err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// alone runs change with lock held for writing. The caller holds it for reading.
+func alone(lock *sync.RWMutex, change func() error) error {
+	lock.RUnlock()
+	defer lock.RLock()
+	lock.Lock()
+	defer lock.Unlock()
+	return change()
+}
