@@ -21,7 +21,7 @@ const (
 var mayImport = map[string][]string{
 	"source":  {},
 	"wasm":    {},
-	"store":   {},
+	"store":   {"step"},
 	"logic":   {"source"},
 	"result":  {"source"},
 	"model":   {"source", "logic"},

@@ -112,7 +112,7 @@ func newLayout(m *model.Model, options Options, uses usage) *Layout {
 	field(&l.queuesBelowAt, &l.pointAt, localQueues)
 
 	at = l.placeSlots(population, slotCount, at, uses)
-	l.claim = slot{pid: claimPid, base: at}
+	l.claim = slot{pid: ClaimPid, base: at}
 	if claim := options.observer(); claim != nil {
 		l.claim.family = l.newFamily([]*model.Process{claim}, uses)
 		l.templates[claim].home = &l.claim

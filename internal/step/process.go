@@ -329,7 +329,7 @@ func (c *compiler) startFunc() *wasm.Func {
 				c.create(instance, known(pid), known(c.slots[pid].base))
 			}
 			if claim := c.options.observer(); claim != nil {
-				c.setUp(claim, known(claimPid), known(c.claim.base))
+				c.setUp(claim, known(ClaimPid), known(c.claim.base))
 			}
 		}, func() { c.raise(Faulted) })
 	})

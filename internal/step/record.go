@@ -1,6 +1,9 @@
 package step
 
-import "encoding/binary"
+import (
+	"bytes"
+	"encoding/binary"
+)
 
 // Flags say what happened during a step.
 type Flags uint8
@@ -34,8 +37,8 @@ const (
 	marksAt     = 8
 )
 
-// claimPid stands for the claim or the watcher, which are not processes.
-const claimPid = 255
+// ClaimPid stands for the claim or the watcher, which are not processes.
+const ClaimPid = 255
 
 // A Record is a state, after a header that describes the step into it.
 type Record []byte
@@ -65,6 +68,13 @@ type Format struct {
 
 // State returns the state in r.
 func (f Format) State(r Record) []byte { return r[f.Header : f.Header+f.Width] }
+
+// SameStep reports whether two records from one state describe the same step.
+func (p *Program) SameStep(a, b Record) bool {
+	marksEnd := marksAt + 8*p.MarkWords
+	return bytes.Equal(p.State(a), p.State(b)) && a.Flags() == b.Flags() &&
+		(a.Flags()&(Diverges|Faulted) != 0 || bytes.Equal(a[moverAt:marksEnd], b[moverAt:marksEnd]))
+}
 
 // Records is an array of records. At least eight bytes of capacity follow the
 // last one, so that any byte can be the start of a 64-bit load.

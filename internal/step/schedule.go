@@ -127,7 +127,7 @@ func (c *compiler) beginFunc() *wasm.Func {
 		c.put(c.cell(sourceCell), 4, inLocal(source))
 		if c.options.Claim != nil {
 			base := known(c.claim.base)
-			c.turn(c.groupsOf(c.claim.family), c.pointIn(c.claim.family, base), known(claimPid), base)
+			c.turn(c.groupsOf(c.claim.family), c.pointIn(c.claim.family, base), known(ClaimPid), base)
 		} else {
 			c.systemSteps()
 		}
@@ -149,14 +149,14 @@ func (c *compiler) resumeFunc() *wasm.Func {
 		c.Block(func(blocked wasm.Label) {
 			c.Get(flags).With(wasm.And, int(claimed)).BrIf(blocked)
 			if c.model.Priorities {
-				c.Get(holder).With(wasm.Ne, claimPid).If(func() { c.ifPreempted(holder, blocked) })
+				c.Get(holder).With(wasm.Ne, ClaimPid).If(func() { c.ifPreempted(holder, blocked) })
 			}
 			c.findListeners()
 			c.Get(record, out, holder).Call(c.turnFunc(false)).Set(out)
 		})
 		stoodStill := func() *wasm.Func { return c.Get(out, before).Do(wasm.Eq) }
 		if c.options.Claim != nil {
-			stoodStill().Get(holder).With(wasm.Eq, claimPid).Do(wasm.And).If(func() {
+			stoodStill().Get(holder).With(wasm.Eq, ClaimPid).Do(wasm.And).If(func() {
 				if c.systemSteps(); !c.options.Stutter {
 					c.Const(0).Set(before)
 				}

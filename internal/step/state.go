@@ -1,6 +1,7 @@
 package step
 
 import (
+	"bytes"
 	"iter"
 
 	"whorl.example/whorl/internal/model"
@@ -126,3 +127,17 @@ func (s State) Messages(q Queue) [][]int32 {
 	}
 	return messages
 }
+
+// Differs reports whether a global, or a local of pid, has another value in other.
+func (s State) Differs(other State, pid int, v *model.Var) bool {
+	placed := s.layout.vars[v]
+	if placed.offset < 0 || placed.transient {
+		return false
+	}
+	from := s.base(pid, v) + placed.offset - s.layout.Header
+	to := from + v.Len()*sizeOf(v.Type)
+	return !bytes.Equal(s.bytes[from:to], other.bytes[from:to])
+}
+
+// System returns the bytes of the state without those of the claim.
+func (s State) System() []byte { return s.bytes[:s.layout.claim.base-s.layout.Header] }

@@ -122,7 +122,7 @@ func (c *compiler) buildTables() {
 	}
 
 	c.slotTable = c.reserve(0)
-	for pid := range claimPid + 1 {
+	for pid := range ClaimPid + 1 {
 		s := c.claim
 		if pid < len(c.slots) {
 			s = c.slots[pid]

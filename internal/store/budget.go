@@ -14,21 +14,28 @@ var ErrMemory = errors.New("out of memory")
 // A Budget counts the memory of a search against a limit. It is safe for
 // concurrent use.
 type Budget struct {
-	limit uint64
-	used  atomic.Int64
+	limit      uint64
+	used, peak atomic.Int64
 }
 
 // NewBudget returns a budget of limit bytes.
 func NewBudget(limit uint64) *Budget { return &Budget{limit: limit} }
 
-// Used returns the bytes that are taken.
-func (b *Budget) Used() uint64 { return uint64(b.used.Load()) }
+// Peak returns the most bytes that have been taken at once since ResetPeak.
+func (b *Budget) Peak() uint64 { return uint64(b.peak.Load()) }
+
+// ResetPeak forgets what has been returned.
+func (b *Budget) ResetPeak() { b.peak.Store(b.used.Load()) }
 
 // Take accounts for memory that the caller is about to use.
 func (b *Budget) Take(bytes int) error {
-	if uint64(b.used.Add(int64(bytes))) > b.limit {
+	used := b.used.Add(int64(bytes))
+	if uint64(used) > b.limit {
 		b.Return(bytes)
 		return ErrMemory
+	}
+	for peak := b.peak.Load(); used > peak && !b.peak.CompareAndSwap(peak, used); {
+		peak = b.peak.Load()
 	}
 	return nil
 }

@@ -33,7 +33,9 @@ type piece struct {
 	bit uint64
 }
 
-func (p *piece) of(record []byte) uint64 { return binary.LittleEndian.Uint64(record[p.offset:]) & p.mask }
+func (p *piece) of(record []byte) uint64 {
+	return binary.LittleEndian.Uint64(record[p.offset:]) & p.mask
+}
 
 type node struct {
 	// piece is set in a leaf, and children otherwise.
@@ -84,4 +86,3 @@ func (t *Tree) Free() {
 		t.nodes[i].table.free()
 	}
 }
-

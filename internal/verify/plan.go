@@ -1,0 +1,100 @@
+package verify
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"whorl.example/whorl/internal/model"
+	"whorl.example/whorl/internal/result"
+	"whorl.example/whorl/internal/source"
+)
+
+// The names of the checks that do not come from a property.
+const (
+	assertions = "assertions"
+	deadlock   = "deadlock"
+	overflow   = "overflow"
+	acceptance = "acceptance"
+	progress   = "progress"
+)
+
+// choose returns the checks that the options ask for.
+func (s *session) choose() ([]*check, error) {
+	named := func(name string) *check { return &check{Check: result.Check{Name: name}} }
+	own, given := []*check{named(assertions), named(deadlock)}, []*check(nil)
+	for _, property := range s.model.Properties {
+		c := &check{Check: result.Check{Name: "ltl:" + property.Name, Property: property.Text}, property: property}
+		if property.Given {
+			c.Name = fmt.Sprintf("query:%d", len(given)+1)
+			given = append(given, c)
+			continue
+		}
+		if property.Kind == model.Trace || property.Kind == model.NoTrace {
+			c.Name = "trace"
+		}
+		own = append(own, c)
+	}
+	onRequest := []*check{named(overflow)}
+	for _, labelled := range []struct {
+		name string
+		mark model.Mark
+	}{{acceptance, model.Accept}, {progress, model.Progress}} {
+		if hasMark(s.model, labelled.mark) {
+			own = append(own, named(labelled.name))
+		} else {
+			onRequest = append(onRequest, named(labelled.name))
+		}
+	}
+
+	switch {
+	case len(s.options.Only) > 0:
+		return only(slices.Concat(own, given, onRequest), s.options.Only)
+	case len(given) > 0:
+		return given, nil
+	}
+	return own, nil
+}
+
+func only(checks []*check, wanted []string) ([]*check, error) {
+	var names []string
+	for _, c := range checks {
+		names = append(names, c.Name)
+	}
+	for _, name := range wanted {
+		if slices.Contains(names, name) {
+			continue
+		}
+		hint := source.Suggest(name, slices.Values(names))
+		if slices.Contains(names, "ltl:"+name) {
+			hint = "did you mean `ltl:" + name + "`?"
+		} else if hint == "" {
+			hint = "it has " + strings.Join(names, ", ")
+		}
+		return nil, fmt.Errorf("the model has no check named %q; %s", name, hint)
+	}
+	return slices.DeleteFunc(checks, func(c *check) bool { return !slices.Contains(wanted, c.Name) }), nil
+}
+
+func hasMark(m *model.Model, mark model.Mark) bool {
+	return slices.ContainsFunc(m.Processes, func(p *model.Process) bool {
+		return slices.ContainsFunc(p.Nodes, func(node *model.Node) bool { return node.Marks&mark != 0 })
+	})
+}
+
+// schedule gives each check a job. Those of the model alone share the first.
+func (s *session) schedule(checks []*check) []*job {
+	shared := &job{run: s.checkSafety}
+	var jobs []*job
+	for _, c := range checks {
+		if _, isSafety := safetyGoals[c.Name]; isSafety {
+			shared.checks = append(shared.checks, c)
+		} else {
+			jobs = append(jobs, &job{checks: []*check{c}, run: s.checkProperty})
+		}
+	}
+	if len(shared.checks) > 0 {
+		jobs = slices.Insert(jobs, 0, shared)
+	}
+	return jobs
+}

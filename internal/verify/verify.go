@@ -1,0 +1,155 @@
+// Package verify decides which searches a model's checks need, runs them within
+// the user's limits, and gives each check its verdict.
+package verify
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"whorl.example/whorl/internal/engine/reach"
+	"whorl.example/whorl/internal/model"
+	"whorl.example/whorl/internal/result"
+	"whorl.example/whorl/internal/step"
+)
+
+const (
+	// grace is what the other checks get after one is violated.
+	grace = 3 * time.Second
+	// glance is what each of several searches gets before any may take long, so
+	// that a large one does not hide what a quick one finds.
+	glance = 500 * time.Millisecond
+)
+
+var (
+	errGrace  = errors.New("unfinished when another check was violated; --keep-going finishes it")
+	errGlance = errors.New("no verdict at a glance")
+)
+
+// A check is a requirement on its way to a verdict.
+type check struct {
+	result.Check
+	// property is nil for a check that every model has.
+	property *model.Property
+	decided  bool
+}
+
+// A job is one search, and the checks that share it.
+type job struct {
+	checks []*check
+	run    func(context.Context, []*check) error
+	// stopped says that running it again would not get further.
+	stopped bool
+}
+
+func (j *job) open() []*check {
+	return slices.DeleteFunc(slices.Clone(j.checks), func(c *check) bool { return c.decided })
+}
+
+// Check runs the checks of m. Its error is about the options or the model; a
+// search that cannot finish makes its checks inconclusive.
+func Check(ctx context.Context, m *model.Model, options Options) (*result.Report, error) {
+	s, ctx, done := newSession(ctx, m, options)
+	defer done()
+	checks, err := s.choose()
+	if err != nil {
+		return nil, err
+	}
+	jobs := s.schedule(checks)
+	if len(jobs) > 1 {
+		for _, j := range jobs {
+			brief, cancel := context.WithTimeoutCause(ctx, glance, errGlance)
+			s.attempt(brief, j)
+			cancel()
+		}
+	}
+	for _, j := range jobs {
+		s.attempt(ctx, j)
+	}
+	for _, c := range checks {
+		if !c.decided {
+			s.announce(c)
+		}
+		s.report.Checks = append(s.report.Checks, c.Check)
+	}
+	s.report.Seconds = time.Since(s.began).Seconds()
+	return &s.report, nil
+}
+
+// attempt runs a job for its open checks, and notes why any stay open.
+func (s *session) attempt(ctx context.Context, j *job) {
+	open := j.open()
+	if len(open) == 0 || j.stopped {
+		return
+	}
+	s.meter.States.Store(0)
+	s.meter.Transitions.Store(0)
+	s.meter.Depth.Store(0)
+	err := context.Cause(ctx)
+	if err == nil {
+		var names []string
+		for _, c := range open {
+			names = append(names, c.Name)
+		}
+		defer s.showProgress(names)()
+		err = j.run(ctx, open)
+	}
+	j.stopped = !errors.Is(err, errGlance)
+	for _, c := range j.open() {
+		c.Reason = s.reason(err)
+		if size := s.size(); size.States >= c.States {
+			c.Size = size
+		}
+	}
+}
+
+// decide gives a check its verdict.
+func (s *session) decide(c *check, verdict result.Verdict, trace *result.Trace) {
+	c.Verdict, c.Trace, c.Reason, c.decided = verdict, trace, "", true
+	if c.Size.States == 0 || c.property == nil {
+		c.Size = s.size()
+	}
+	s.announce(c)
+	if verdict == result.Violated && !s.options.KeepGoing && s.graceTimer == nil {
+		s.graceTimer = time.AfterFunc(grace, func() { s.cancel(errGrace) })
+	}
+}
+
+// Count measures the state space of m.
+func Count(ctx context.Context, m *model.Model, options Options) *result.Count {
+	s, ctx, done := newSession(ctx, m, options)
+	defer done()
+	defer s.showProgress(nil)()
+	err := s.withProgram(ctx, step.Options{}, func(program *step.Program, _ step.Options) error {
+		_, err := reach.Search{Resources: s.resources(), Program: program}.Run(ctx)
+		return err
+	})
+	count := &result.Count{Size: s.size(), Complete: err == nil, Seconds: time.Since(s.began).Seconds()}
+	if err != nil {
+		count.Reason = s.reason(err)
+	}
+	return count
+}
+
+// withProgram compiles the model and calls search, and does both again with
+// more room for processes for as long as the search needs that.
+func (s *session) withProgram(ctx context.Context, options step.Options, search func(*step.Program, step.Options) error) error {
+	for {
+		options.Slots = s.slots
+		program, err := step.Compile(ctx, s.model, options)
+		if err != nil {
+			return err
+		}
+		err = search(program, options)
+		program.Close()
+		if !errors.Is(err, step.ErrSlots) {
+			return err
+		}
+		if program.Slots() >= model.MaxProcesses {
+			return fmt.Errorf("internal error: %w", err)
+		}
+		s.slots = min(model.MaxProcesses, program.Slots()+max(2, program.Slots()/2))
+	}
+}
