@@ -22,7 +22,7 @@ const (
 	// MaxTypeDepth bounds the nesting of typedefs.
 	MaxTypeDepth = 100
 	// MaxParts bounds the edges and the scalars of records that a model unfolds to.
-	MaxParts = 4_000_000
+	MaxParts = 2_000_000
 )
 
 // Given are the properties of the command line.
