@@ -25,6 +25,7 @@ func TestControlGraphs(t *testing.T) {
 		{"else goes last", "", "if :: else :: a :: if :: b :: c fi fi", "0*: a -> end | b -> end | c -> end | else ^012 -> end"},
 		{"an outer else yields to an inner one", "", "if :: else -> b :: if :: a :: else fi fi", "0*: a -> end | else ^0 -> end | else ^01 -> 1\n1: b -> end"},
 		{"atomic", "", "atomic { a; atomic { b }; c }; a", "0*: a => 1\n1: b => 2\n2: c -> 3\n3: a -> end"},
+		{"an atomic that ends a block", "", "{ atomic { a; b } }; c", "0*: a => 1\n1: b -> 2\n2: c -> end"},
 		{"a loop in an atomic", "", "atomic { do :: a :: b -> break od }; c", "0*: a => 1 | b -> 2\n1: a => 1 | b -> 2\n2: c -> end"},
 		{"a goto in front of an atomic loses control", "", "L: atomic { a; goto L }", "0*: a -> 0"},
 		{"a goto into an atomic keeps control", "", "atomic { a; goto L }; atomic { b; L: c }", "0*: a => 2\n1: b => 2\n2: c -> end"},

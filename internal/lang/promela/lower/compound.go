@@ -132,7 +132,9 @@ func (l *lowerer) block(block *syntax.Block) fragment {
 	p.context.Atomic = outer.Atomic || block.Kind == syntax.Atomic && outer.DStep == nil
 	body := l.contents(block)
 	open(entry, body)
-	body.exit.EndsAtomic = p.context.Atomic && !outer.Atomic
+	if p.context.Atomic && !outer.Atomic {
+		body.exit.EndsAtomic = true
+	}
 	return fragment{entry, body.exit}
 }
 
