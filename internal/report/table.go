@@ -49,18 +49,23 @@ func (p *page) steps(trace *result.Trace, files fileNames) {
 	}
 }
 
-// measure fits the columns of rows into width. Names get a fifth of it at
-// most, and statements and effects share what is left.
+// measure fits the columns of rows into width. If they are too wide, file and
+// then process names shrink, to a fifth of it at worst, and statements and
+// effects share what is left.
 func measure(rows []row, values, width int) table {
 	t := table{values: values}
 	for _, row := range rows {
 		t.number = max(t.number, len(row.number))
-		t.process = max(t.process, min(columns(row.process), width/5))
-		t.place = max(t.place, min(columns(row.place), width/5))
+		t.process = max(t.process, columns(row.process))
+		t.place = max(t.place, columns(row.place))
 		t.statement = max(t.statement, columns(row.statement))
 		for _, effect := range row.effects {
 			t.effect = max(t.effect, columns(effect))
 		}
+	}
+	for _, names := range []*int{&t.place, &t.process} {
+		excess := t.statementStart() + t.statement + gap + t.effect - width
+		*names = min(*names, max(*names-excess, width/5))
 	}
 	t.statement, t.effect = share(width-t.statementStart()-gap, t.statement, t.effect)
 	return t

@@ -206,3 +206,13 @@ func TestFullTraceCutsNothingFromAStep(t *testing.T) {
 		}
 	}
 }
+
+func TestNamesStayWholeWhereThereIsRoom(t *testing.T) {
+	check := crowded()
+	check.Trace.Steps = []result.Step{{Move: check.Trace.Steps[0].Move}}
+	check.Trace.Steps[0].Statement = "skip"
+	const want = "ReplicatedCommitCoordinator[12]  two_phase_commit_with_recovery.pml:1204  skip"
+	if text := (Style{}).Trace(check); !strings.Contains(text, want) {
+		t.Errorf("%q is missing from\n%s", want, text)
+	}
+}
