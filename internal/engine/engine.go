@@ -5,9 +5,20 @@ package engine
 import (
 	"slices"
 	"sync/atomic"
+	"time"
 
 	"whorl.example/whorl/internal/step"
 	"whorl.example/whorl/internal/store"
+)
+
+// Depth-first probes look for what lies too deep for a breadth-first search.
+const (
+	// ProbeShare says that they get one part in so many of one core's time.
+	ProbeShare = 20
+	// ProbeDelay lets a small search finish undisturbed.
+	ProbeDelay = 10 * time.Millisecond
+	// Patience is how long the search gets to find a shorter way to what a probe has found.
+	Patience = 200 * time.Millisecond
 )
 
 // Resources are what a search may use.

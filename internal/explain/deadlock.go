@@ -72,7 +72,7 @@ func (s standstill) explain(move step.Move) (why, cause string) {
 		}
 		return strings.Join(facts, ", "), ""
 	}
-	name, who := queueName(s.state, q), processName(move.Process, move.Pid)
+	name, who := queueName(s.state, q), ProcessName(move.Process, move.Pid)
 	switch messages := s.state.Messages(q); {
 	case move.Edge.Send != nil && q.Var.Queue.Capacity == 0:
 		return "nobody is ready to receive it from " + name, ""
@@ -87,14 +87,14 @@ func (s standstill) explain(move step.Move) (why, cause string) {
 	for _, offer := range s.attempts {
 		if offer.Queue == q.ID && offer.Edge.Send != nil && offer.Pid != move.Pid {
 			return "what is offered on " + name + " does not match", fmt.Sprintf(
-				"unspecified reception: %s offers `%s`, and %s has no case for it here", processName(offer.Process, offer.Pid), offer.Edge.Text, who)
+				"unspecified reception: %s offers `%s`, and %s has no case for it here", ProcessName(offer.Process, offer.Pid), offer.Edge.Text, who)
 		}
 	}
 	return "nobody is ready to send on " + name, ""
 }
 
 func (s standstill) message(q step.Queue, values []int32) string {
-	return "[" + strings.Join(fields(s.state, q, values), ",") + "]"
+	return "(" + strings.Join(fields(s.state, q, values), ", ") + ")"
 }
 
 func (s standstill) contents(q step.Queue) string {

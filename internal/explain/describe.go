@@ -26,7 +26,7 @@ func (r *Replayer) describe(attempt *step.Attempt, before, after step.State, und
 		}
 	}
 	for _, started := range attempt.Started {
-		described.Started = append(described.Started, processName(started.Process, started.Pid))
+		described.Started = append(described.Started, ProcessName(started.Process, started.Pid))
 	}
 	if attempt.Partner != nil {
 		partner := r.move(*attempt.Partner)
@@ -43,7 +43,7 @@ func (r *Replayer) describe(attempt *step.Attempt, before, after step.State, und
 	note("", -1, r.model.Globals)
 	note("", attempt.Pid, attempt.Process.Locals)
 	if partner := attempt.Partner; partner != nil {
-		note(processName(partner.Process, partner.Pid)+":", partner.Pid, partner.Process.Locals)
+		note(ProcessName(partner.Process, partner.Pid)+":", partner.Pid, partner.Process.Locals)
 	}
 	return described
 }
@@ -53,10 +53,14 @@ func (r *Replayer) move(m step.Move) result.Move {
 	if m.Edge.Whole != nil {
 		statement = m.Edge.Whole
 	}
-	return result.Move{
+	move := result.Move{
 		Process: m.Process.Name, Pid: m.Pid,
 		Position: r.model.Files.Position(statement.Span.Start), Statement: statement.Text,
 	}
+	if m.Edge.To == nil {
+		move.Statement += " (the process ends)"
+	}
+	return move
 }
 
 func changes(before, after step.State, prefix string, pid int, vars []*model.Var) []result.Change {
@@ -76,7 +80,8 @@ func changes(before, after step.State, prefix string, pid int, vars []*model.Var
 	return found
 }
 
-func processName(process *model.Process, pid int) string {
+// ProcessName names a running process, as "Worker[3]".
+func ProcessName(process *model.Process, pid int) string {
 	return fmt.Sprintf("%s[%d]", process.Name, pid)
 }
 
@@ -94,7 +99,7 @@ func queueName(state step.State, q step.Queue) string {
 		return q.Var.ElementName(q.Element)
 	}
 	process, _ := state.Control(q.Pid)
-	return processName(process, q.Pid) + ":" + q.Var.ElementName(q.Element)
+	return ProcessName(process, q.Pid) + ":" + q.Var.ElementName(q.Element)
 }
 
 func fields(state step.State, q step.Queue, values []int32) []string {

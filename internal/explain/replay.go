@@ -76,8 +76,12 @@ func (r *Replayer) Replay(path engine.Path) (*Run, error) {
 	}
 	run := &Run{Replayer: r, setup: r.stepper.Attempts(), start: start}
 	for i, wanted := range path[1:] {
-		hops, err := r.stepper.Retrace(r.program.State(path[i]), func(record step.Record) bool {
-			return r.program.SameStep(record, wanted)
+		var hops []step.Hop
+		err := r.stepper.Walk(r.program.State(path[i]), func(way []step.Hop) bool {
+			if r.program.SameStep(way[len(way)-1].Record, wanted) {
+				hops = slices.Clone(way)
+			}
+			return hops == nil
 		})
 		if err != nil {
 			return nil, err

@@ -80,3 +80,35 @@ func inLoops(nodes []*model.Node) map[*model.Node]bool {
 	}
 	return looping
 }
+
+// BetweenEdges returns the edges that lie on a path from a chosen edge to a
+// chosen edge, and those themselves if they do. So it has every edge of every
+// cycle with a chosen edge.
+func BetweenEdges(nodes []*model.Node, chosen func(*model.Edge) bool) []*model.Edge {
+	before := Reaching(nodes,
+		func(node *model.Node) bool { return slices.ContainsFunc(node.Edges, chosen) },
+		func(*model.Edge) bool { return true })
+	var after []*model.Node
+	seen := map[*model.Node]bool{}
+	enter := func(edge *model.Edge) {
+		if edge.To != nil && !seen[edge.To] {
+			seen[edge.To], after = true, append(after, edge.To)
+		}
+	}
+	for _, node := range nodes {
+		for _, edge := range node.Edges {
+			if chosen(edge) {
+				enter(edge)
+			}
+		}
+	}
+	var between []*model.Edge
+	for i := 0; i < len(after); i++ {
+		for _, edge := range after[i].Edges {
+			if enter(edge); before[edge.To] {
+				between = append(between, edge)
+			}
+		}
+	}
+	return between
+}

@@ -23,7 +23,7 @@ type Trace struct {
 
 // An Ending is the point of a trace.
 type Ending struct {
-	// Message is a sentence such as "assertion failed: count <= 1".
+	// Message is a sentence such as "assertion failed: assert(count <= 1)".
 	Message string `json:"message"`
 	// Position is the failing statement or expression, if there is one, and
 	// Line the source line that holds it.

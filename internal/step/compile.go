@@ -43,8 +43,11 @@ type Options struct {
 	// Marks lists the marks, below MarkCount, that edges put on their step.
 	Marks     map[*model.Edge][]Mark
 	MarkCount int
-	// Movers gives each step the mark MarkCount+pid for each process that moved.
+	// Movers gives each step a Program.MoverMark for each process that moved.
 	Movers bool
+	// Choices are sets of edges. Taking one gives the step a Program.ChoiceMark.
+	// They need Movers.
+	Choices []map[*model.Edge]bool
 	// Conditions can be evaluated with Stepper.Holds.
 	Conditions []model.Expr
 }
@@ -63,20 +66,17 @@ func (o Options) observer() *model.Process {
 	return o.Claim
 }
 
-func (o Options) markWords(slots int) int {
-	bits := o.MarkCount
+// allMarks is the number of marks of all kinds.
+func (o Options) allMarks(slots int) int {
 	if o.Movers {
-		bits += slots
+		return o.MarkCount + (1+len(o.Choices))*slots
 	}
-	return (bits + 63) / 64
+	return o.MarkCount
 }
 
 // A Program is a compiled model. It is safe for concurrent use.
 type Program struct {
 	*Layout
-	// MarkWords is the number of words of marks in each record.
-	MarkWords int
-
 	runtime  wazero.Runtime
 	compiled wazero.CompiledModule
 	// dataSize is where a stepper's buffers begin.
@@ -120,7 +120,7 @@ func Compile(ctx context.Context, m *model.Model, options Options) (*Program, er
 	binary := c.generate()
 
 	p := &Program{
-		Layout: c.Layout, MarkWords: options.markWords(len(c.slots)),
+		Layout:   c.Layout,
 		runtime:  wazero.NewRuntimeWithConfig(ctx, wazero.NewRuntimeConfig().WithDebugInfoEnabled(false)),
 		dataSize: len(c.data), sites: c.sites, probes: c.probes, queueTables: c.queueTables,
 	}

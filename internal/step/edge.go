@@ -149,11 +149,20 @@ func (c *code) test(edge *model.Edge, disabled wasm.Label) (communicate func()) 
 // noteMover records in the open record that the running process moves.
 func (c *code) noteMover() {
 	c.put(c.state.record.plus(moverAt), 1, c.pid)
-	if !c.options.Movers || c.isObserver() {
+	if c.options.Movers && !c.isObserver() {
+		c.putOwnMark(c.MoverMark(0))
+	}
+}
+
+// putOwnMark sets the mark that is the running process's pid after first.
+func (c *code) putOwnMark(first int) {
+	if !c.pid.dynamic {
+		mark := first + c.pid.constant
+		c.update(c.state.record.plus(marksAt+mark/8), 1, wasm.Or, 1<<(mark%8))
 		return
 	}
 	c.scope(func() {
-		c.push(c.pid).With(wasm.Add, c.options.MarkCount)
+		c.push(c.pid).With(wasm.Add, first)
 		number := c.keep()
 		c.Get(number).With(wasm.ShrU, 3)
 		at := c.at(c.state.record.plus(marksAt), inLocal(c.keep()))
@@ -162,6 +171,11 @@ func (c *code) noteMover() {
 }
 
 func (c *code) putMarks(edge *model.Edge) {
+	for choice, edges := range c.options.Choices {
+		if edges[edge] {
+			c.putOwnMark(c.ChoiceMark(choice, 0))
+		}
+	}
 	for _, mark := range c.options.Marks[edge] {
 		at := c.state.record.plus(marksAt + mark.Bit/8)
 		if mark.When == nil {
@@ -253,6 +267,9 @@ func (c *compiler) undoFunc(flag Flags) *wasm.Func {
 		}
 		source := c.load(c.cell(sourceCell), 4).keep()
 		c.move(c.state.record.plus(c.Header), place{source, c.Header}, size)
+		if flag == Diverges && c.frozenAt >= 0 {
+			c.put(c.state.record.plus(c.frozenAt), 1, known(1))
+		}
 		c.put(c.state.record.plus(moverAt), 1, inLocal(pid))
 		c.raise(flag)
 		c.advance()

@@ -16,7 +16,10 @@ import (
 // of the record, and those of locals from the start of their slot.
 type Layout struct {
 	Format
-	model *model.Model
+	// Marks is the number of marks that a step can have.
+	Marks          int
+	firstMoverMark int
+	model          *model.Model
 
 	vars      map[*model.Var]*variable
 	templates map[*model.Process]*template
@@ -35,6 +38,8 @@ type Layout struct {
 	processCountAt, queueCountAt, lastMoverAt int
 	priorityAt, queuesBelowAt                 int
 	pointAt                                   int
+	// frozenAt is set once a step Diverges, so that a claim sees no more steps.
+	frozenAt int
 }
 
 type variable struct {
@@ -80,7 +85,7 @@ type point struct {
 func newLayout(m *model.Model, options Options, uses usage) *Layout {
 	l := &Layout{
 		model: m, vars: map[*model.Var]*variable{}, templates: map[*model.Process]*template{},
-		queueCountAt: -1, lastMoverAt: -1, priorityAt: -1, queuesBelowAt: -1,
+		queueCountAt: -1, lastMoverAt: -1, priorityAt: -1, queuesBelowAt: -1, frozenAt: -1,
 	}
 	population := pass.Census(m)
 	slotCount := len(m.Initial)
@@ -89,7 +94,8 @@ func newLayout(m *model.Model, options Options, uses usage) *Layout {
 	}
 	localQueues := l.surveyQueues()
 
-	at := marksAt + 8*options.markWords(slotCount)
+	l.Marks, l.firstMoverMark = options.allMarks(slotCount), options.MarkCount
+	at := marksAt + l.markBytes()
 	transient := pass.Transient(m)
 	for _, v := range m.Globals {
 		if transient[v] {
@@ -108,6 +114,7 @@ func newLayout(m *model.Model, options Options, uses usage) *Layout {
 	field(&l.processCountAt, &at, true)
 	field(&l.queueCountAt, &at, localQueues)
 	field(&l.lastMoverAt, &at, uses.lastMover)
+	field(&l.frozenAt, &at, options.Claim != nil)
 	field(&l.priorityAt, &l.pointAt, m.Priorities)
 	field(&l.queuesBelowAt, &l.pointAt, localQueues)
 
@@ -121,6 +128,14 @@ func newLayout(m *model.Model, options Options, uses usage) *Layout {
 	l.Width, l.Size = at-l.Header, roundUp(at)
 	return l
 }
+
+func (l *Layout) markBytes() int { return (l.Marks + 63) / 64 * 8 }
+
+// MoverMark is the mark of the steps in which a process moves.
+func (l *Layout) MoverMark(pid int) int { return l.firstMoverMark + pid }
+
+// ChoiceMark is the mark of the steps in which a process takes one of Options.Choices.
+func (l *Layout) ChoiceMark(choice, pid int) int { return l.MoverMark(pid) + (1+choice)*len(l.slots) }
 
 // surveyQueues notes the shapes of all queues, and reports whether any is local.
 func (l *Layout) surveyQueues() (local bool) {

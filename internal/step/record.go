@@ -20,7 +20,7 @@ const (
 	// Refuted steps made the claim or the watcher report a violation.
 	Refuted
 	// Diverges marks a held sequence that can go on for ever. No process can
-	// see it, so it leaves the system's state as it was.
+	// see it, so it leaves the system as it was, and a claim sees it stay so.
 	Diverges
 	// Unfinished marks a state within a step. Only Begin and Resume give those.
 	Unfinished
@@ -56,8 +56,11 @@ func (r Record) Mover() int { return int(r[moverAt]) }
 // stood still. It needs Options.Movers.
 func (r Record) Initiator() int { return int(r[initiatorAt]) - 1 }
 
-// MarkWord returns the marks 64*index to 64*index+63 of the step.
-func (r Record) MarkWord(index int) uint64 { return binary.LittleEndian.Uint64(r[marksAt+8*index:]) }
+// MarkWord returns the marks 32*index to 32*index+31 of the step.
+func (r Record) MarkWord(index int) uint32 { return binary.LittleEndian.Uint32(r[marksAt+4*index:]) }
+
+// HasMark reports whether the step has a mark.
+func (r Record) HasMark(mark int) bool { return r[marksAt+mark/8]>>(mark%8)&1 != 0 }
 
 // A Format says how records are laid out.
 type Format struct {
@@ -71,7 +74,7 @@ func (f Format) State(r Record) []byte { return r[f.Header : f.Header+f.Width] }
 
 // SameStep reports whether two records from one state describe the same step.
 func (p *Program) SameStep(a, b Record) bool {
-	marksEnd := marksAt + 8*p.MarkWords
+	marksEnd := marksAt + p.markBytes()
 	return bytes.Equal(p.State(a), p.State(b)) && a.Flags() == b.Flags() &&
 		(a.Flags()&(Diverges|Faulted) != 0 || bytes.Equal(a[moverAt:marksEnd], b[moverAt:marksEnd]))
 }

@@ -157,9 +157,11 @@ func (c *compiler) resumeFunc() *wasm.Func {
 		stoodStill := func() *wasm.Func { return c.Get(out, before).Do(wasm.Eq) }
 		if c.options.Claim != nil {
 			stoodStill().Get(holder).With(wasm.Eq, ClaimPid).Do(wasm.And).If(func() {
-				if c.systemSteps(); !c.options.Stutter {
-					c.Const(0).Set(before)
-				}
+				c.load(c.state.record.plus(c.frozenAt), 1).Do(wasm.IsZero).If(func() {
+					if c.systemSteps(); !c.options.Stutter {
+						c.Const(0).Set(before)
+					}
+				})
 			})
 		}
 		stoodStill().Do(wasm.IsZero).If(func() { c.put(flagsPlace, 1, inLocal(flags)) })

@@ -51,9 +51,6 @@ func (s *Stepper) walk(source int, first Records, finished func(way []Hop) bool)
 				continue
 			}
 		}
-		if seen[key] == 0 {
-			seen[key] = left
-		}
 		if !finished(append(way, hop)) {
 			break
 		}
@@ -90,6 +87,9 @@ func (s *Stepper) diverging(source int, looping Record) Record {
 	p := s.program
 	record := slices.Clone(looping)
 	copy(record[p.Header:p.claim.base], s.Batch(source+1).StateAt(source))
+	if p.frozenAt >= 0 {
+		record[p.frozenAt] = 1
+	}
 	record[flagsAt] = byte(looping.Flags()&^(Unfinished|claimed) | Diverges)
 	s.setCell(flagsCell, s.cell(flagsCell)|int(Diverges))
 	return record
@@ -121,19 +121,12 @@ func (s *Stepper) untangle(source int) error {
 	return err
 }
 
-// Retrace finds a step from state, statement by statement, whose last record
-// passes the test. It returns nil if there is none.
-func (s *Stepper) Retrace(state []byte, wanted func(Record) bool) ([]Hop, error) {
+// Walk calls visit with the statements of each step from state, until that
+// returns false. The way is valid during the call.
+func (s *Stepper) Walk(state []byte, visit func(way []Hop) bool) error {
 	first, err := s.Begin(state)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	var found []Hop
-	err = s.walk(0, first, func(way []Hop) bool {
-		if wanted(way[len(way)-1].Record) {
-			found = slices.Clone(way)
-		}
-		return found == nil
-	})
-	return found, err
+	return s.walk(0, first, visit)
 }

@@ -26,21 +26,37 @@ func (l *List[T]) From(index int) []T {
 	return items[:min(len(items), l.length-index)]
 }
 
+// Extend makes the list at least so long. Items that it never had are zero.
+func (l *List[T]) Extend(length int) error {
+	for length > len(l.blocks)*blockSize {
+		block, err := NewArray[T](l.Budget, blockSize)
+		if err != nil {
+			return err
+		}
+		l.blocks = append(l.blocks, block)
+	}
+	l.length = max(l.length, length)
+	return nil
+}
+
+// Push adds an item at the end.
+func (l *List[T]) Push(item T) error {
+	err := l.Extend(l.length + 1)
+	if err == nil {
+		*l.At(l.length - 1) = item
+	}
+	return err
+}
+
 // Append adds items at the end.
 func (l *List[T]) Append(items ...T) error {
-	for len(items) > 0 {
-		if l.length == len(l.blocks)*blockSize {
-			block, err := NewArray[T](l.Budget, blockSize)
-			if err != nil {
-				return err
-			}
-			l.blocks = append(l.blocks, block)
-		}
-		copied := copy(l.blocks[l.length>>blockBits].Items[l.length&(blockSize-1):], items)
-		l.length += copied
-		items = items[copied:]
+	at := l.length
+	err := l.Extend(at + len(items))
+	for err == nil && len(items) > 0 {
+		copied := copy(l.From(at), items)
+		at, items = at+copied, items[copied:]
 	}
-	return nil
+	return err
 }
 
 // Truncate keeps the first items, and the room for the others.

@@ -62,18 +62,24 @@ func only(checks []*check, wanted []string) ([]*check, error) {
 		names = append(names, c.Name)
 	}
 	for _, name := range wanted {
-		if slices.Contains(names, name) {
-			continue
+		if !slices.Contains(names, name) {
+			return nil, unknownName("check named", name, names)
 		}
-		hint := source.Suggest(name, slices.Values(names))
-		if slices.Contains(names, "ltl:"+name) {
-			hint = "did you mean `ltl:" + name + "`?"
-		} else if hint == "" {
-			hint = "it has " + strings.Join(names, ", ")
-		}
-		return nil, fmt.Errorf("the model has no check named %q; %s", name, hint)
 	}
 	return slices.DeleteFunc(checks, func(c *check) bool { return !slices.Contains(wanted, c.Name) }), nil
+}
+
+func unknownName(kind, name string, names []string) error {
+	hint := source.Suggest(name, slices.Values(names))
+	switch {
+	case slices.Contains(names, "ltl:"+name):
+		hint = "did you mean `ltl:" + name + "`?"
+	case len(names) == 0:
+		hint = "it has none"
+	case hint == "":
+		hint = "it has " + strings.Join(names, ", ")
+	}
+	return fmt.Errorf("the model has no %s %q; %s", kind, name, hint)
 }
 
 func hasMark(m *model.Model, mark model.Mark) bool {

@@ -32,9 +32,9 @@ func (s *session) checkSafety(ctx context.Context, checks []*check) error {
 			search.Goals = append(search.Goals, safetyGoals[c.Name])
 		}
 		search.Found = func(finding reach.Finding) error {
-			trace, err := s.explainFinding(ctx, options, nil, search.Goals[finding.Goal], finding)
+			trace, err := s.explainFinding(ctx, options, search.Goals[finding.Goal], finding)
 			if err == nil {
-				s.decide(open[finding.Goal], result.Violated, trace)
+				s.decide(open[finding.Goal], result.Violated, s.size(), trace)
 			}
 			return err
 		}
@@ -49,39 +49,40 @@ func (s *session) checkSafety(ctx context.Context, checks []*check) error {
 		s.report.Coverage = explain.Coverage(s.model, outcome.Coverage)
 		for _, c := range open {
 			if !c.decided {
-				s.decide(c, result.Holds, nil)
+				s.decide(c, result.Holds, s.size(), nil)
 			}
 		}
 		return nil
 	})
 }
 
-// explainFinding replays a path to a goal, with the propositions of the check, if any.
-func (s *session) explainFinding(ctx context.Context, options step.Options, c *check, goal reach.Goal, finding reach.Finding) (*result.Trace, error) {
-	return s.replay(ctx, options, c, finding.Path, func(run *explain.Run) (trace *result.Trace, err error) {
-		if finding.Path.Last().Flags()&goal.Flags != 0 {
-			trace, err = run.Failure(goal.Flags)
-		} else {
-			trace, err = run.Deadlock()
-		}
-		if err == nil {
-			trace.Shortest = finding.Shortest
-		}
-		return trace, err
+// explainFinding replays a path to a goal.
+func (s *session) explainFinding(ctx context.Context, options step.Options, goal reach.Goal, finding reach.Finding) (*result.Trace, error) {
+	return s.replay(ctx, options, finding.Path, func(run *explain.Run) (*result.Trace, error) {
+		return describeFinding(run, goal, finding)
 	})
+}
+
+func describeFinding(run *explain.Run, goal reach.Goal, finding reach.Finding) (trace *result.Trace, err error) {
+	if finding.Path.Last().Flags()&goal.Flags != 0 {
+		trace, err = run.Failure(goal.Flags)
+	} else {
+		trace, err = run.Deadlock()
+	}
+	if err == nil {
+		trace.Shortest = finding.Shortest
+	}
+	return trace, err
 }
 
 // replay runs a path on the model as written, and describes it. What has been
 // found is shown even if time is up.
-func (s *session) replay(ctx context.Context, options step.Options, c *check, path engine.Path, describe func(*explain.Run) (*result.Trace, error)) (*result.Trace, error) {
+func (s *session) replay(ctx context.Context, options step.Options, path engine.Path, describe func(*explain.Run) (*result.Trace, error)) (*result.Trace, error) {
 	replayer, err := explain.NewReplayer(context.WithoutCancel(ctx), s.model, options)
 	if err != nil {
 		return nil, err
 	}
 	defer replayer.Close()
-	if c != nil && c.property != nil {
-		replayer.Show(c.property.Propositions)
-	}
 	run, err := replayer.Replay(path)
 	if err != nil {
 		return nil, err

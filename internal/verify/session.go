@@ -59,7 +59,9 @@ type session struct {
 	model   *model.Model
 	options Options
 	began   time.Time
-	cancel  context.CancelCauseFunc
+	// ctx ends with the user's context, the time limit or the grace.
+	ctx    context.Context
+	cancel context.CancelCauseFunc
 	// graceTimer runs from the first violation.
 	graceTimer *time.Timer
 
@@ -67,13 +69,15 @@ type session struct {
 	meter  engine.Meter
 	// slots is the room for processes that searches have turned out to need.
 	slots int
+	// choices are the edges of each of the options' FairChoices.
+	choices []map[*model.Edge]bool
 
 	// calling is held during the user's callbacks.
 	calling sync.Mutex
 	report  result.Report
 }
 
-func newSession(ctx context.Context, m *model.Model, options Options) (s *session, limited context.Context, done func()) {
+func newSession(ctx context.Context, m *model.Model, options Options) (s *session, done func()) {
 	s = &session{model: m, options: options, began: time.Now()}
 	if s.options.Workers <= 0 {
 		s.options.Workers = runtime.GOMAXPROCS(0)
@@ -82,12 +86,12 @@ func newSession(ctx context.Context, m *model.Model, options Options) (s *sessio
 		s.options.Memory = defaultMemory()
 	}
 	s.budget = store.NewBudget(s.options.Memory)
-	limited, s.cancel = context.WithCancelCause(ctx)
+	s.ctx, s.cancel = context.WithCancelCause(ctx)
 	stop := func() {}
 	if options.Timeout > 0 {
-		limited, stop = context.WithTimeoutCause(limited, options.Timeout, fmt.Errorf("the time limit of %v was reached", options.Timeout))
+		s.ctx, stop = context.WithTimeoutCause(s.ctx, options.Timeout, fmt.Errorf("the time limit of %v was reached", options.Timeout))
 	}
-	return s, limited, func() {
+	return s, func() {
 		if s.graceTimer != nil {
 			s.graceTimer.Stop()
 		}
@@ -117,15 +121,15 @@ func (s *session) reason(err error) string {
 }
 
 func (s *session) announce(c *check) {
-	if s.options.OnVerdict != nil {
-		s.calling.Lock()
-		defer s.calling.Unlock()
+	s.calling.Lock()
+	defer s.calling.Unlock()
+	if c.announced = true; s.options.OnVerdict != nil {
 		s.options.OnVerdict(c.Check)
 	}
 }
 
 // showProgress reports the meter until stop is called.
-func (s *session) showProgress(checks []string) (stop func()) {
+func (s *session) showProgress(checks []*check) (stop func()) {
 	if s.options.OnProgress == nil {
 		return func() {}
 	}
@@ -139,7 +143,13 @@ func (s *session) showProgress(checks []string) (stop func()) {
 				return
 			case <-ticker.C:
 				s.calling.Lock()
-				s.options.OnProgress(result.Progress{Checks: checks, Size: s.size(), Seconds: time.Since(began).Seconds()})
+				progress := result.Progress{Size: s.size(), Seconds: time.Since(began).Seconds()}
+				for _, c := range checks {
+					if !c.announced {
+						progress.Checks = append(progress.Checks, c.Name)
+					}
+				}
+				s.options.OnProgress(progress)
 				s.calling.Unlock()
 			}
 		}

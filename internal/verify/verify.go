@@ -34,6 +34,8 @@ type check struct {
 	// property is nil for a check that every model has.
 	property *model.Property
 	decided  bool
+	// announced is guarded by session.calling.
+	announced bool
 }
 
 // A job is one search, and the checks that share it.
@@ -51,22 +53,25 @@ func (j *job) open() []*check {
 // Check runs the checks of m. Its error is about the options or the model; a
 // search that cannot finish makes its checks inconclusive.
 func Check(ctx context.Context, m *model.Model, options Options) (*result.Report, error) {
-	s, ctx, done := newSession(ctx, m, options)
+	s, done := newSession(ctx, m, options)
 	defer done()
 	checks, err := s.choose()
 	if err != nil {
 		return nil, err
 	}
+	if s.choices, err = findChoices(m, options.FairChoices); err != nil {
+		return nil, err
+	}
 	jobs := s.schedule(checks)
 	if len(jobs) > 1 {
 		for _, j := range jobs {
-			brief, cancel := context.WithTimeoutCause(ctx, glance, errGlance)
+			brief, cancel := context.WithTimeoutCause(s.ctx, glance, errGlance)
 			s.attempt(brief, j)
 			cancel()
 		}
 	}
 	for _, j := range jobs {
-		s.attempt(ctx, j)
+		s.attempt(s.ctx, j)
 	}
 	for _, c := range checks {
 		if !c.decided {
@@ -89,11 +94,7 @@ func (s *session) attempt(ctx context.Context, j *job) {
 	s.meter.Depth.Store(0)
 	err := context.Cause(ctx)
 	if err == nil {
-		var names []string
-		for _, c := range open {
-			names = append(names, c.Name)
-		}
-		defer s.showProgress(names)()
+		defer s.showProgress(open)()
 		err = j.run(ctx, open)
 	}
 	j.stopped = !errors.Is(err, errGlance)
@@ -106,11 +107,8 @@ func (s *session) attempt(ctx context.Context, j *job) {
 }
 
 // decide gives a check its verdict.
-func (s *session) decide(c *check, verdict result.Verdict, trace *result.Trace) {
-	c.Verdict, c.Trace, c.Reason, c.decided = verdict, trace, "", true
-	if c.Size.States == 0 || c.property == nil {
-		c.Size = s.size()
-	}
+func (s *session) decide(c *check, verdict result.Verdict, size result.Size, trace *result.Trace) {
+	c.Verdict, c.Size, c.Trace, c.Reason, c.decided = verdict, size, trace, "", true
 	s.announce(c)
 	if verdict == result.Violated && !s.options.KeepGoing && s.graceTimer == nil {
 		s.graceTimer = time.AfterFunc(grace, func() { s.cancel(errGrace) })
@@ -119,11 +117,11 @@ func (s *session) decide(c *check, verdict result.Verdict, trace *result.Trace) 
 
 // Count measures the state space of m.
 func Count(ctx context.Context, m *model.Model, options Options) *result.Count {
-	s, ctx, done := newSession(ctx, m, options)
+	s, done := newSession(ctx, m, options)
 	defer done()
 	defer s.showProgress(nil)()
-	err := s.withProgram(ctx, step.Options{}, func(program *step.Program, _ step.Options) error {
-		_, err := reach.Search{Resources: s.resources(), Program: program}.Run(ctx)
+	err := s.withProgram(s.ctx, step.Options{}, func(program *step.Program, _ step.Options) error {
+		_, err := reach.Search{Resources: s.resources(), Program: program}.Run(s.ctx)
 		return err
 	})
 	count := &result.Count{Size: s.size(), Complete: err == nil, Seconds: time.Since(s.began).Seconds()}

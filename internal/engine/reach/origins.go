@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sort"
 
+	"whorl.example/whorl/internal/engine"
 	"whorl.example/whorl/internal/step"
 	"whorl.example/whorl/internal/store"
 )
@@ -26,7 +27,7 @@ type link struct{ source, choice uint8 }
 // A batch is the source of the links from firstLink on.
 type batch struct {
 	firstLink int
-	first     stateID
+	first     StateID
 }
 
 type wideChoice struct{ link, choice int }
@@ -44,7 +45,7 @@ func (o *origins) free() {
 }
 
 // add records the fresh ones among steps, whose batch begins with first.
-func (o *origins) add(first stateID, steps *step.Steps, fresh []uint32) error {
+func (o *origins) add(first StateID, steps *step.Steps, fresh []uint32) error {
 	if len(fresh) == 0 {
 		return nil
 	}
@@ -67,28 +68,29 @@ func (o *origins) add(first stateID, steps *step.Steps, fresh []uint32) error {
 }
 
 // of returns the state that led to one of the worker's, and by which choice.
-func (o *origins) of(sequence int) (parent stateID, choice int) {
+func (o *origins) of(sequence int) (parent StateID, choice int) {
 	l := *o.links.At(sequence)
 	after := sort.Search(o.batches.Len(), func(i int) bool { return o.batches.At(i).firstLink > sequence })
-	parent = o.batches.At(after - 1).first
-	parent.sequence += int(l.source)
+	parent = o.batches.At(after-1).first + StateID(l.source)
 	if l.choice < math.MaxUint8 {
 		return parent, int(l.choice)
 	}
 	return parent, o.wide.At(sort.Search(o.wide.Len(), func(i int) bool { return o.wide.At(i).link >= sequence })).choice
 }
 
-// choicesTo returns the way from the initial state to a hit. Workers must be idle.
-func (r *run) choicesTo(h hit) []int {
+// pathTo returns the way to a state, and on by a last choice unless that is
+// negative. Workers must be idle.
+func (r *run) pathTo(state StateID, last int) (engine.Path, error) {
 	var choices []int
-	if h.choice >= 0 {
-		choices = append(choices, h.choice)
+	if last >= 0 {
+		choices = append(choices, last)
 	}
-	for state := h.state; state != (stateID{}); {
+	for state != 0 {
+		worker, sequence := state.split()
 		var choice int
-		state, choice = r.workers[state.worker].origins.of(state.sequence)
+		state, choice = r.workers[worker].origins.of(sequence)
 		choices = append(choices, choice)
 	}
 	slices.Reverse(choices)
-	return choices
+	return engine.Path{r.start}.Follow(r.workers[0].stepper, choices)
 }

@@ -9,19 +9,12 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"whorl.example/whorl/internal/engine"
 	"whorl.example/whorl/internal/step"
 	"whorl.example/whorl/internal/store"
 )
 
 const (
-	// probeShare is the part of one worker's time that goes to probes.
-	probeShare = 20
-	// probeDelay lets a small search finish undisturbed.
-	probeDelay = 10 * time.Millisecond
-	// patience is how long the breadth-first search gets to find a shorter path
-	// to what a probe has found.
-	patience = 200 * time.Millisecond
-
 	firstQuota, largestQuota = 1 << 15, 1 << 23
 	bitsPerState             = 16
 )
@@ -65,7 +58,7 @@ type candidate struct {
 }
 
 func newProbe(r *run, stepper *step.Stepper) *probe {
-	p := &probe{run: r, stepper: stepper, random: rand.New(rand.NewPCG(1, 1)), wanted: r.open, spent: probeDelay / probeShare}
+	p := &probe{run: r, stepper: stepper, random: rand.New(rand.NewPCG(1, 1)), wanted: r.open, spent: engine.ProbeDelay / engine.ProbeShare}
 	p.stack.Budget, p.undo.Budget = r.Budget, r.Budget
 	return p
 }
@@ -82,7 +75,7 @@ func (p *probe) takeTurn() (attention bool, err error) {
 	if len(p.candidates) > 0 && now.After(p.candidates[0].due) {
 		return true, nil
 	}
-	if p.wanted &= p.run.open; p.wanted == 0 || now.Sub(p.run.began) < p.spent*probeShare {
+	if p.wanted &= p.run.open; p.wanted == 0 || now.Sub(p.run.began) < p.spent*engine.ProbeShare {
 		return false, nil
 	}
 	const movesPerTurn = 128
@@ -157,12 +150,12 @@ func (p *probe) sorted(steps *step.Steps) []int {
 }
 
 func (p *probe) push(choice int, next step.Record) error {
-	if err := p.stack.Append(frame{int32(choice), int32(p.undo.Len())}); err != nil {
+	if err := p.stack.Push(frame{int32(choice), int32(p.undo.Len())}); err != nil {
 		return err
 	}
 	for offset := p.run.Program.Header; offset < len(next); offset += 8 {
 		if old := binary.LittleEndian.Uint64(p.record[offset:]); old != binary.LittleEndian.Uint64(next[offset:]) {
-			if err := p.undo.Append(change{offset, old}); err != nil {
+			if err := p.undo.Push(change{offset, old}); err != nil {
 				return err
 			}
 		}
@@ -197,7 +190,7 @@ func (p *probe) found(goal, _, choice int) {
 		choices = append(choices, choice)
 	}
 	p.wanted &^= 1 << goal
-	p.candidates = append(p.candidates, candidate{goal, choices, time.Now().Add(patience)})
+	p.candidates = append(p.candidates, candidate{goal, choices, time.Now().Add(engine.Patience)})
 }
 
 // reportProbes shortens and reports the candidates that are due, or all of them.

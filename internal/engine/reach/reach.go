@@ -36,6 +36,29 @@ type Search struct {
 	Goals []Goal
 	// Found is called once for each goal that is reached. The search waits for it.
 	Found func(Finding) error
+	// Listener may be nil.
+	Listener Listener
+}
+
+// A Listener sees all steps of a search.
+type Listener interface {
+	// Begin gives it the search's tree, which lasts until End.
+	Begin(*store.Tree) error
+	// Ear returns what one worker calls with each batch.
+	Ear() func(Batch) error
+	// Rest is called between levels, and after the last, while workers are idle.
+	// It can have the path to any state that it has seen. An error ends the search.
+	Rest(last bool, pathTo func(StateID) (engine.Path, error)) error
+	End()
+}
+
+// A Batch is some states, their steps, and the keys of both. It is valid during the call.
+type Batch struct {
+	// First is the state with the first of Sources. The others have the next ids.
+	First   StateID
+	Sources []store.Key
+	Steps   *step.Steps
+	Targets []store.Key
 }
 
 // An Outcome describes a search that has ended without an error. It has seen
@@ -78,7 +101,9 @@ func (s Search) Run(ctx context.Context) (Outcome, error) {
 	complete := false
 	for err == nil && !complete && !r.satisfied() {
 		if err = r.expandLevel(); err == nil && !r.satisfied() {
-			complete = !r.nextLevel()
+			if complete = !r.nextLevel(); r.Listener != nil {
+				err = r.Listener.Rest(complete, func(state StateID) (engine.Path, error) { return r.pathTo(state, -1) })
+			}
 		}
 	}
 	// A goal that only a probe has reached is reported even if time is up.
@@ -105,6 +130,11 @@ func (r *run) satisfied() bool { return len(r.Goals) > 0 && r.open == 0 }
 func (r *run) begin() (err error) {
 	if r.tree, err = store.NewTree(r.Program.Format, r.Budget); err != nil {
 		return err
+	}
+	if r.Listener != nil {
+		if err = r.Listener.Begin(r.tree); err != nil {
+			return err
+		}
 	}
 	if r.visited, err = store.NewSet(r.Budget, r.Workers); err != nil {
 		return err
@@ -148,6 +178,9 @@ func (r *run) free() {
 		r.visited.Free()
 	}
 	if r.tree != nil {
+		if r.Listener != nil {
+			r.Listener.End()
+		}
 		r.tree.Free()
 	}
 }
@@ -208,7 +241,7 @@ func (r *run) collect() error {
 			if r.open&(1<<hit.goal) == 0 {
 				continue
 			}
-			path, err := engine.Path{r.start}.Follow(w.stepper, r.choicesTo(hit))
+			path, err := r.pathTo(hit.state, hit.choice)
 			if err == nil {
 				err = r.report(Finding{hit.goal, path, true})
 			}

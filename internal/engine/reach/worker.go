@@ -5,31 +5,36 @@ import (
 	"whorl.example/whorl/internal/store"
 )
 
-// A stateID is the worker that found a state, and how many it had found before.
-type stateID struct {
-	worker   int32
-	sequence int
+// A StateID is the worker that found a state, above how many it had found
+// before. The initial state is zero.
+type StateID uint64
+
+const sequenceBits = 44
+
+func (id StateID) split() (worker, sequence int) {
+	return int(id >> sequenceBits), int(id & (1<<sequenceBits - 1))
 }
 
 // A share is a part of a level: consecutive states of one worker.
 type share struct {
-	first stateID
+	first StateID
 	keys  []store.Key
 }
 
 // A hit is a goal at a state, or one choice further.
 type hit struct {
 	goal   int
-	state  stateID
+	state  StateID
 	choice int
 }
 
 type worker struct {
 	run     *run
-	index   int32
+	index   int
 	stepper *step.Stepper
 	codec   *store.Codec
 	adder   *store.Adder
+	ear     func(Batch) error
 	// current has the states that it found for this level, and next those for the next.
 	current, next store.List[store.Key]
 	// found counts all its states.
@@ -47,8 +52,11 @@ func (r *run) addWorker() error {
 	if err != nil {
 		return err
 	}
-	w := &worker{run: r, index: int32(len(r.workers)), stepper: stepper, codec: r.tree.NewCodec(), adder: r.visited.NewAdder()}
+	w := &worker{run: r, index: len(r.workers), stepper: stepper, codec: r.tree.NewCodec(), adder: r.visited.NewAdder()}
 	w.current.Budget, w.next.Budget, w.origins = r.Budget, r.Budget, newOrigins(r.Budget)
+	if r.Listener != nil {
+		w.ear = r.Listener.Ear()
+	}
 	r.workers = append(r.workers, w)
 	return nil
 }
@@ -86,7 +94,7 @@ func (w *worker) turnOver(shares []share, size int) []share {
 	for at := 0; at < w.current.Len(); {
 		keys := w.current.From(at)
 		keys = keys[:min(size, len(keys))]
-		shares = append(shares, share{stateID{w.index, first + at}, keys})
+		shares = append(shares, share{StateID(w.index)<<sequenceBits + StateID(first+at), keys})
 		at += len(keys)
 	}
 	return shares
@@ -122,9 +130,9 @@ func (w *worker) expand(s share) error {
 		sources := w.stepper.Batch(len(s.keys))
 		w.flags |= steps.Flags
 		reached(r.Goals, r.open, r.Program.Layout, sources, &steps, func(goal, source, choice int) {
-			w.hits = append(w.hits, hit{goal, stateID{s.first.worker, s.first.sequence + source}, choice})
+			w.hits = append(w.hits, hit{goal, s.first + StateID(source), choice})
 		})
-		if err = w.store(s.first, sources, &steps); err != nil {
+		if err = w.store(s, sources, &steps); err != nil {
 			return err
 		}
 		from = steps.To
@@ -132,8 +140,8 @@ func (w *worker) expand(s share) error {
 	return nil
 }
 
-// store adds the states after steps, whose batch begins with first.
-func (w *worker) store(first stateID, sources step.Records, steps *step.Steps) error {
+// store adds the states after steps from a share.
+func (w *worker) store(s share, sources step.Records, steps *step.Steps) error {
 	keys, err := w.codec.Encode(steps.Records, sources)
 	if err != nil {
 		return err
@@ -149,8 +157,13 @@ func (w *worker) store(first stateID, sources step.Records, steps *step.Steps) e
 		w.fresh = append(w.fresh, keys[i])
 	}
 	w.found += len(fresh)
-	if len(w.run.Goals) > 0 {
-		if err = w.origins.add(first, steps, fresh); err != nil {
+	if len(w.run.Goals) > 0 || w.ear != nil {
+		if err = w.origins.add(s.first, steps, fresh); err != nil {
+			return err
+		}
+	}
+	if w.ear != nil {
+		if err = w.ear(Batch{s.first, s.keys, steps, keys}); err != nil {
 			return err
 		}
 	}

@@ -79,3 +79,12 @@ func (f *Formula) equal(other *Formula) bool {
 	return f.Op == other.Op && (f.Op != Atom || f.Atom == other.Atom) &&
 		f.Left.equal(other.Left) && f.Right.equal(other.Right)
 }
+
+// AsksAtStart reports whether part is a subformula of f that stands under no
+// temporal operator, so that only its value at the start of a run matters.
+func (f *Formula) AsksAtStart(part *Formula) bool {
+	if f == nil || f == part {
+		return f == part
+	}
+	return f.Op < Next && (f.Left.AsksAtStart(part) || f.Right.AsksAtStart(part))
+}

@@ -1,0 +1,88 @@
+package cycle
+
+import "slices"
+
+// marks is a set of marks. Sets that meet have the same length.
+type marks []uint32
+
+func (g *graph) newMarks(members ...int) marks {
+	set := make(marks, (g.program.Marks+31)/32)
+	for _, mark := range members {
+		set[mark/32] |= 1 << (mark % 32)
+	}
+	return set
+}
+
+func (m marks) add(other marks) {
+	for i := range m {
+		m[i] |= other[i]
+	}
+}
+
+func (m marks) keep(other marks) {
+	for i := range m {
+		m[i] &= other[i]
+	}
+}
+
+func (m marks) remove(other marks) {
+	for i := range m {
+		m[i] &^= other[i]
+	}
+}
+
+func (m marks) meets(other marks) bool {
+	for i := range m {
+		if m[i]&other[i] != 0 {
+			return true
+		}
+	}
+	return false
+}
+
+func (m marks) empty() bool { return !m.meets(m) }
+
+// A label is what an edge takes, and what it puts on offer at its source.
+type label struct{ takes, offers marks }
+
+// A judge applies an Acceptance to the edges of a graph that is at rest.
+type judge struct {
+	*graph
+	required, weak, strong marks
+	decoded                []label
+}
+
+func (g *graph) newJudge() *judge {
+	a := g.acceptance
+	return &judge{
+		graph: g, decoded: make([]label, g.labels.Len()+1),
+		required: g.newMarks(a.Required...), weak: g.newMarks(a.Weak...), strong: g.newMarks(a.Strong...),
+	}
+}
+
+func (j *judge) label(e edge) *label {
+	l := &j.decoded[e.label]
+	if l.takes != nil {
+		return l
+	}
+	l.takes = j.newMarks()
+	soFar := e.label
+	for word := len(l.takes) - 1; word >= 0 && e.label != 0; word-- {
+		pair := j.labels.Value(soFar)
+		l.takes[word], soFar = uint32(pair), uint32(pair>>32)
+	}
+	l.offers = slices.Clone(l.takes)
+	for pid := range j.program.Slots() {
+		if mark := j.program.MoverMark(pid); pid != int(soFar)-1 && mark < j.program.Marks {
+			l.offers[mark/32] &^= 1 << (mark % 32)
+		}
+	}
+	return l
+}
+
+// offers sets into to what is on offer at n.
+func (j *judge) offers(n node, into marks) marks {
+	clear(into)
+	j.edgesOf(n, func(e edge) { into.add(j.label(e).offers) })
+	return into
+}

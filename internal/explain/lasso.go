@@ -1,0 +1,103 @@
+package explain
+
+import (
+	"bytes"
+	"slices"
+
+	"whorl.example/whorl/internal/logic/ltl"
+	"whorl.example/whorl/internal/result"
+	"whorl.example/whorl/internal/step"
+)
+
+// moves returns what the processes do in a transition.
+func (t transition) moves() []step.Move {
+	var moves []step.Move
+	for _, hop := range t.hops {
+		if hop.Attempt.Pid != step.ClaimPid {
+			moves = append(moves, hop.Attempt.Move)
+		}
+		if hop.Attempt.Partner != nil {
+			moves = append(moves, *hop.Attempt.Partner)
+		}
+	}
+	return moves
+}
+
+// alike reports whether two transitions differ only in the claim.
+func (r *Run) alike(a, b transition) bool {
+	return bytes.Equal(r.view(a.from).System(), r.view(b.from).System()) && slices.Equal(a.moves(), b.moves())
+}
+
+// Lasso returns the trace of a run whose transitions from loop on repeat for ever.
+func (r *Run) Lasso(loop int) (*result.Trace, error) {
+	if !bytes.Equal(r.program.State(r.transitions[loop].from), r.program.State(r.last())) {
+		return nil, ErrReplay
+	}
+	// The claim may need more rounds than the system does, and begin them later.
+	cycle := r.transitions[loop:]
+	period := 1
+	for len(cycle)%period != 0 || !slices.EqualFunc(cycle[period:], cycle[:len(cycle)-period], r.alike) {
+		period++
+	}
+	for loop > 0 && r.alike(r.transitions[loop-1], r.transitions[loop-1+period]) {
+		loop--
+	}
+	r.transitions = r.transitions[:loop+period]
+
+	trace, firsts, err := r.trace()
+	if err != nil {
+		return nil, err
+	}
+	trace.Loop, trace.Ending.Message = &firsts[loop], "the loop repeats for ever"
+	if firsts[loop] == len(trace.Steps) {
+		trace.Ending.Message = "no process can move, so the last state stays for ever"
+		if slices.ContainsFunc(r.transitions, func(t transition) bool { return t.to().Flags()&step.Diverges != 0 }) {
+			trace.Ending.Message = "the last atomic sequence loops for ever, so nothing more is seen to happen"
+		}
+	}
+	return trace, nil
+}
+
+// Refutes confirms that a formula over the shown propositions is false of the
+// run, if its states from loop on repeat for ever.
+func (r *Run) Refutes(formula *ltl.Formula, loop int) error {
+	var word [][]bool
+	for _, t := range r.transitions {
+		letter, err := r.values(t.from)
+		if err != nil {
+			return err
+		}
+		word = append(word, letter)
+	}
+	if ltl.Eval(formula, word, min(loop, len(word)-1)) {
+		return ErrReplay
+	}
+	return nil
+}
+
+// Starved names processes that could move somewhere on a loop and never do.
+type Starved []string
+
+// Starved looks at the transitions from loop on.
+func (r *Run) Starved(loop int) (Starved, error) {
+	moved := map[int]bool{}
+	for _, t := range r.transitions[loop:] {
+		for _, move := range t.moves() {
+			moved[move.Pid] = true
+		}
+	}
+	var starved Starved
+	for _, t := range r.transitions[loop:] {
+		err := r.stepper.Walk(r.program.State(t.from), func(way []step.Hop) bool {
+			if moves := (transition{hops: way}).moves(); len(moves) > 0 && !moved[moves[0].Pid] {
+				moved[moves[0].Pid] = true
+				starved = append(starved, ProcessName(moves[0].Process, moves[0].Pid))
+			}
+			return true
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return starved, nil
+}
