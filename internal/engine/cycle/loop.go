@@ -6,11 +6,11 @@ import "slices"
 // which are allowed, whose last edge is one that wanted accepts. It returns nil
 // if there is none.
 func (g *graph) nearest(from node, allowed func(node) bool, wanted func(edge) bool) []edge {
-	type visit struct {
+	type arrival struct {
 		edge
 		parent int
 	}
-	visits := []visit{{edge: edge{to: from}}}
+	visits := []arrival{{edge: edge{to: from}}}
 	seen := make([]bool, g.nodes.Len()+1)
 	seen[from] = true
 	last := 0
@@ -19,9 +19,9 @@ func (g *graph) nearest(from node, allowed func(node) bool, wanted func(edge) bo
 			switch {
 			case last != 0 || e.to == 0 || !allowed(e.to):
 			case wanted(e):
-				visits, last = append(visits, visit{e, i}), len(visits)
+				visits, last = append(visits, arrival{e, i}), len(visits)
 			case !seen[e.to]:
-				seen[e.to], visits = true, append(visits, visit{e, i})
+				seen[e.to], visits = true, append(visits, arrival{e, i})
 			}
 		})
 	}

@@ -2,11 +2,11 @@ package cycle
 
 import (
 	"errors"
-	"math/rand/v2"
 	"slices"
 	"time"
 
 	"whorl.example/whorl/internal/engine"
+	"whorl.example/whorl/internal/engine/reach"
 	"whorl.example/whorl/internal/step"
 	"whorl.example/whorl/internal/store"
 )
@@ -23,9 +23,8 @@ func (l *listener) probe() {
 	if err != nil {
 		return
 	}
-	random := rand.New(rand.NewPCG(1, 1))
-	for dives := 0; l.probed == nil && err == nil; dives++ {
-		l.probed, err = l.dive(x, random, min(firstQuota<<min(dives/2, 16), largestQuota))
+	for order := new(engine.Order); l.probed == nil && err == nil; {
+		l.probed, err = l.dive(x, order, min(firstQuota<<min(order.NextDive(), 16), largestQuota))
 	}
 	switch {
 	case err == nil && l.sleep(engine.Patience):
@@ -46,7 +45,7 @@ func (l *listener) sleep(length time.Duration) bool {
 }
 
 // dive explores up to quota states, and returns a lasso among them or nil.
-func (l *listener) dive(x *expander, random *rand.Rand, quota int) (*Lasso, error) {
+func (l *listener) dive(x *expander, order *engine.Order, quota int) (*Lasso, error) {
 	cycles, err := newGraph(l.Program, l.Acceptance, l.Budget)
 	defer cycles.free()
 	if err != nil {
@@ -69,11 +68,11 @@ func (l *listener) dive(x *expander, random *rand.Rand, quota int) (*Lasso, erro
 		return nil, err
 	}
 
-	recorders, stack := []*recorder{cycles.newRecorder(), all.newRecorder()}, []node{root}
+	recorders, stack := []*recorder{cycles.newRecorder(), all.newRecorder()}, []visit{{node: root}}
 	const burst = time.Millisecond
 	for began := time.Now(); len(stack) > 0 && quota > 0; quota-- {
-		n := stack[len(stack)-1]
-		batch, err := x.expandKey(all.nodes.Value(n))
+		top := stack[len(stack)-1]
+		batch, err := x.expandKey(all.nodes.Value(top.node))
 		for _, r := range recorders {
 			if err == nil {
 				err = r.record(batch)
@@ -82,7 +81,7 @@ func (l *listener) dive(x *expander, random *rand.Rand, quota int) (*Lasso, erro
 		if err != nil {
 			return nil, err
 		}
-		stack = all.descend(stack[:len(stack)-1], n, random)
+		stack = recorders[1].descend(stack[:len(stack)-1], batch, order.Sort(batch.Steps, top.mover))
 		if worked := time.Since(began); worked > burst {
 			if !l.sleep(worked * engine.ProbeShare) {
 				return nil, l.ctx.Err()
@@ -114,22 +113,28 @@ func (l *listener) dive(x *expander, random *rand.Rand, quota int) (*Lasso, erro
 	return l.closeLoop(cycles, stem, component)
 }
 
-// descend pushes the successors of n in random order, and then pops the nodes
-// that have been expanded.
-func (g *graph) descend(stack []node, n node, random *rand.Rand) []node {
+// A visit is a node that a dive has yet to expand, and who moved into it.
+type visit struct {
+	node  node
+	mover int
+}
+
+// descend pushes the targets of a batch that r has just recorded, the first to
+// try last, and then pops the nodes that have been expanded.
+func (r *recorder) descend(stack []visit, batch reach.Batch, order []int) []visit {
 	expanded := func(n node) bool {
-		from, _ := g.span(n)
+		from, _ := r.span(n)
 		return n == 0 || from != 0
 	}
-	below := len(stack)
-	g.edgesOf(n, func(e edge) {
-		if !expanded(e.to) {
-			stack = append(stack, e.to)
+	for _, inside := range []bool{false, true} {
+		for _, choice := range slices.Backward(order) {
+			record := batch.Steps.At(choice)
+			if to := r.words[runHeader+choice]; !expanded(to) && record.HasMark(r.acceptance.Inside) == inside {
+				stack = append(stack, visit{to, record.Mover()})
+			}
 		}
-	})
-	pushed := stack[below:]
-	random.Shuffle(len(pushed), func(i, j int) { pushed[i], pushed[j] = pushed[j], pushed[i] })
-	for len(stack) > 0 && expanded(stack[len(stack)-1]) {
+	}
+	for len(stack) > 0 && expanded(stack[len(stack)-1].node) {
 		stack = stack[:len(stack)-1]
 	}
 	return stack

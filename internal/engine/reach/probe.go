@@ -3,7 +3,6 @@ package reach
 import (
 	"context"
 	"encoding/binary"
-	"math/rand/v2"
 	"slices"
 	"time"
 
@@ -20,22 +19,20 @@ const (
 )
 
 // A probe dives depth first, to find goals that lie too deep for the
-// breadth-first search to reach soon. Its dives take turns: the newest process
-// first, as in Spin; in random order; and the oldest process first. They get
-// longer as time goes on. It forgets and confuses states, and so proves nothing.
+// breadth-first search to reach soon. Its dives get longer as time goes on. It
+// forgets and confuses states, and so proves nothing.
 type probe struct {
 	run     *run
 	stepper *step.Stepper
 	spent   time.Duration
-	random  *rand.Rand
 
-	dives, quota int
-	seen         store.Array[uint64]
+	order engine.Order
+	quota int
+	seen  store.Array[uint64]
 	// record is the last on the stack; undo leads back to those before.
 	record step.Record
 	stack  store.List[frame]
 	undo   store.List[change]
-	order  []int
 
 	// candidates are what it has found and not yet reported.
 	candidates []candidate
@@ -58,7 +55,7 @@ type candidate struct {
 }
 
 func newProbe(r *run, stepper *step.Stepper) *probe {
-	p := &probe{run: r, stepper: stepper, random: rand.New(rand.NewPCG(1, 1)), wanted: r.open, spent: engine.ProbeDelay / engine.ProbeShare}
+	p := &probe{run: r, stepper: stepper, wanted: r.open, spent: engine.ProbeDelay / engine.ProbeShare}
 	p.stack.Budget, p.undo.Budget = r.Budget, r.Budget
 	return p
 }
@@ -87,9 +84,7 @@ func (p *probe) takeTurn() (attention bool, err error) {
 }
 
 func (p *probe) restart() (err error) {
-	const orders = 3
-	p.quota = min(firstQuota<<min(p.dives/orders*2, 16), largestQuota)
-	p.dives++
+	p.quota = min(firstQuota<<min(2*p.order.NextDive(), 16), largestQuota)
 	p.seen.Free()
 	if p.seen, err = store.NewArray[uint64](p.run.Budget, p.quota*bitsPerState/64); err != nil {
 		return err
@@ -103,7 +98,7 @@ func (p *probe) restart() (err error) {
 
 // visit marks a state, and reports whether it seems to be new.
 func (p *probe) visit(state []byte) bool {
-	hash := xxh3.HashSeed(state, uint64(p.dives))
+	hash := xxh3.HashSeed(state, uint64(p.order.Dives))
 	word := &p.seen.Items[hash>>32&uint64(len(p.seen.Items)-1)]
 	bits := uint64(1)<<(hash&63) | 1<<(hash>>6&63) | 1<<(hash>>12&63) | 1<<(hash>>18&63)
 	fresh := *word&bits != bits
@@ -124,7 +119,7 @@ func (p *probe) move() error {
 		return err
 	}
 	reached(p.run.Goals, p.wanted, program.Layout, p.stepper.Batch(1), &steps, p.found)
-	for _, choice := range p.sorted(&steps) {
+	for _, choice := range p.order.Sort(&steps, p.record.Mover()) {
 		if p.visit(steps.StateAt(choice)) {
 			p.quota--
 			return p.push(choice, steps.At(choice))
@@ -132,21 +127,6 @@ func (p *probe) move() error {
 	}
 	p.pop()
 	return nil
-}
-
-// sorted returns the choices among steps in the order of this dive.
-func (p *probe) sorted(steps *step.Steps) []int {
-	p.order = p.order[:0]
-	for choice := range steps.Count(0) {
-		p.order = append(p.order, choice)
-	}
-	switch p.dives % 3 {
-	case 1:
-		slices.SortStableFunc(p.order, func(a, b int) int { return steps.At(b).Mover() - steps.At(a).Mover() })
-	case 2:
-		p.random.Shuffle(len(p.order), func(i, j int) { p.order[i], p.order[j] = p.order[j], p.order[i] })
-	}
-	return p.order
 }
 
 func (p *probe) push(choice int, next step.Record) error {
