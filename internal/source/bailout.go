@@ -15,8 +15,8 @@ func (s *Set) FailHint(pos Pos, hint, format string, args ...any) {
 
 type bailout struct{ diagnostic *Diagnostic }
 
-// Recover, when deferred, stores the diagnostic of a Fail in err. Any other
-// panic goes on.
+// Recover stores the diagnostic of a Fail in err. It must be deferred, and
+// lets any other panic go on.
 func Recover(err *error) {
 	switch cause := recover().(type) {
 	case nil:

@@ -24,6 +24,7 @@ func TestControlGraphs(t *testing.T) {
 		{"a second skip in an option is dropped", "", "if :: true; skip; a; skip; skip fi", "0*: true -> 1\n1: a -> 2\n2: skip -> 3\n3: skip -> end"},
 		{"else goes last", "", "if :: else :: a :: if :: b :: c fi fi", "0*: a -> end | b -> end | c -> end | else ^012 -> end"},
 		{"an outer else yields to an inner one", "", "if :: else -> b :: if :: a :: else fi fi", "0*: a -> end | else ^0 -> end | else ^01 -> 1\n1: b -> end"},
+		{"an inner else yields to later options too", "", "if :: if :: a :: else fi :: b fi", "0*: a -> end | b -> end | else ^01 -> end"},
 		{"atomic", "", "atomic { a; atomic { b }; c }; a", "0*: a => 1\n1: b => 2\n2: c -> 3\n3: a -> end"},
 		{"an atomic that ends a block", "", "{ atomic { a; b } }; c", "0*: a => 1\n1: b -> 2\n2: c -> end"},
 		{"a loop in an atomic", "", "atomic { do :: a :: b -> break od }; c", "0*: a => 1 | b -> 2\n1: a => 1 | b -> 2\n2: c -> end"},
@@ -37,6 +38,7 @@ func TestControlGraphs(t *testing.T) {
 		{"an outer escape comes first", "", "{ a unless b } unless c", "0*: c -> end | b ^0 -> end | a ^01 -> end"},
 		{"an escape is not tried inside a d_step", "", "d_step { a; b } unless c", "0*: c -> end | a ^0 => 1\n1d: b -> end"},
 		{"an escape that jumps is the statement at its label", "", "a unless { goto L }; b; L: c", "0*: c -> end | a ^0 -> 1\n1: b -> 2\n2: c -> end"},
+		{"out of an atomic, that jump is a step", "", "atomic { a; b } unless { goto L }; L: c", "0*: goto L -> 2 | a ^0 => 1\n1: c -> end | b ^0 -> 2\n2: c -> end"},
 		{"for", "", "for (a : 1 .. b) { c }", "0*: a = 1 -> 1\n1: a <= b -> 2 | else ^0 -> end\n2: c -> 3\n3: a++ -> 1"},
 		{"for over an array", "byte v[4]", "for (a in v) { break }", "0*: a = 0 -> 1\n1: a <= 3 -> end | else ^0 -> end\n2: a++ -> 1"},
 		{
@@ -91,6 +93,7 @@ inline sum(x, y) { return x + y }
 		{"full(q) || nfull(q)", "(full(q) || !full(q))"},
 		{"a = run P(box, 7) priority 3", "a = run P(box.p[0].x, box.p[1].x, box.p[0].y, box.p[1].y, 7) at 3"},
 		{"(run Later())", "_ = run Later() at 1"},
+		{"assert(run Later() > 1)", "_ = run Later() at 1, assert ((count - 1) > 1)"},
 		{"_priority = get_priority(_last)", "priority(self) = priority(last)"},
 		{"set_priority(_pid, _nr_pr)", "priority(self) = count"},
 		{"timeout || np_", "(timeout || !any progress)"},

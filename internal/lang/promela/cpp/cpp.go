@@ -14,16 +14,16 @@ import (
 
 // The limits.
 const (
-	// MaxTokens bounds a model after preprocessing, and also the tokens that
-	// macros handle on the way there.
-	MaxTokens = 4_000_000
-	// MaxText bounds the bytes in those tokens.
-	MaxText = 256 << 20
+	// MaxTokens bounds a model after preprocessing, and MaxHandled the tokens
+	// that macros take and give on the way there.
+	MaxTokens  = 4_000_000
+	MaxHandled = 10_000_000
 	// MaxDepth bounds the nesting of includes, of macro calls in arguments, and
 	// of the expression of an #if.
 	MaxDepth = 200
-	// MaxIncludes bounds how often a file is included, over all files.
-	MaxIncludes = 10_000
+	// MaxIncludes and MaxIncludedText bound all includes together, repeated ones too.
+	MaxIncludes     = 10_000
+	MaxIncludedText = 256 << 20
 )
 
 // A Preprocessor holds the macros of one model.
@@ -38,7 +38,7 @@ type Preprocessor struct {
 	// once holds the files with "#pragma once".
 	once                   map[*source.File]bool
 	includes, includedText int
-	handled, handledText   int
+	handled                int
 }
 
 // An input is a file that is being read.
@@ -230,8 +230,8 @@ func (p *Preprocessor) include(in *input, directive Token, operands []Token) {
 	switch {
 	case len(p.inputs) > MaxDepth:
 		p.files.FailHint(at, "does a file include itself?", "includes are nested deeper than the limit of %d", MaxDepth)
-	case p.includes > MaxIncludes || p.includedText > MaxText:
-		p.files.Fail(at, "the model includes more than the limit of %d files or %d MiB", MaxIncludes, MaxText>>20)
+	case p.includes > MaxIncludes || p.includedText > MaxIncludedText:
+		p.files.Fail(at, "the model includes more than the limit of %d files or %d MiB", MaxIncludes, MaxIncludedText>>20)
 	}
 	p.inputs = append(p.inputs, &input{scanner: newScanner(p.files, file)})
 }

@@ -99,7 +99,7 @@ func TestRefusals(t *testing.T) {
 		{`#include "."`, "not a regular file"},
 		{"#if " + strings.Repeat("(", 1000), "nested deeper"},
 		{"#define F(a) a\n" + strings.Repeat("F(", 300) + strings.Repeat(")", 300), "nested deeper"},
-		{doubling + "M40(a)", "macros expand to more"},
+		{doubling + "M40(" + strings.Repeat("a", 500) + ")", "macros expand to more"},
 		{doubling + "P40(a)", "macros expand to more"},
 	}
 	for _, test := range tests {

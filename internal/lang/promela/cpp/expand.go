@@ -97,7 +97,7 @@ func (e *expander) readArguments(c *call) {
 	for open := 1; open > 0; {
 		token, _ := e.raw()
 		token.Spacing = min(token.Spacing, Space)
-		e.spend(c.name, nil)
+		e.spend(c.name, token)
 		switch token.Text {
 		case "":
 			e.files.Fail(c.name.Origin, "the arguments of the macro `%s` have no `)`", c.name.Text)

@@ -110,7 +110,7 @@ func (p *Preprocessor) replace(c *call) []Token {
 		}
 		spacing := c.body[i].Spacing
 		operand, last := p.operand(c, i, pasting)
-		p.spend(c.name, operand)
+		p.spend(c.name, operand...)
 		number, isParam := c.param(i)
 		switch start := len(result); {
 		case pasting && !leftEmpty && c.variadic && isParam && number == len(c.args)-1 && result[start-1].Text == ",":
@@ -170,7 +170,7 @@ func (p *Preprocessor) paste(c *call, left, right Token) Token {
 		p.files.Fail(c.name.Origin, "in the macro `%s`, pasting `%s` and `%s` does not give one token", c.name.Text, left.Text, right.Text)
 	}
 	left.Kind, left.Text, left.inert = joined.Kind, text, false
-	p.spend(c.name, []Token{left})
+	p.spend(c.name, left)
 	return left
 }
 
@@ -184,13 +184,9 @@ func (p *Preprocessor) builtin(name Token) Token {
 	return name
 }
 
-// spend counts tokens against the limits on what macros handle.
-func (p *Preprocessor) spend(name Token, tokens []Token) {
-	p.handled += max(len(tokens), 1)
-	for i := range tokens {
-		p.handledText += len(tokens[i].Text)
-	}
-	if p.handled > MaxTokens || p.handledText > MaxText {
-		p.files.Fail(name.Span.Start, "macros expand to more than the limit of %d tokens or %d MiB", MaxTokens, MaxText>>20)
+// spend counts tokens against the limit on what macros handle.
+func (p *Preprocessor) spend(name Token, tokens ...Token) {
+	if p.handled += max(Weight(tokens), 1); p.handled > MaxHandled {
+		p.files.Fail(name.Span.Start, "macros expand to more than the limit of %d tokens", MaxHandled)
 	}
 }

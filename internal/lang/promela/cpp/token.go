@@ -50,6 +50,18 @@ const (
 	LineBreak
 )
 
+// bytesPerToken is how much text a limit on tokens counts as one.
+const bytesPerToken = 32
+
+// Weight counts tokens for a limit, and a long one as several.
+func Weight(tokens []Token) int {
+	weight := len(tokens)
+	for i := range tokens {
+		weight += len(tokens[i].Text) / bytesPerToken
+	}
+	return weight
+}
+
 // Join returns tokens as one line, with a space wherever they were set apart.
 func Join(tokens []Token) string {
 	if len(tokens) == 1 {

@@ -26,6 +26,8 @@ type Setting struct {
 	Rendezvous, Priorities bool
 	// Spend is told of the work done for a point, and may abandon the build.
 	Spend func(p *Point, amount int)
+	// EarlyElse is told of an else that yields to a later option, which in Spin it does not.
+	EarlyElse func(p *Point)
 }
 
 // pointersPerEdge weighs a list of edges against the memory of an edge.
@@ -68,7 +70,7 @@ func (b *builder) spreadMarks() {
 		}
 		if p.Marks != 0 && p.IsGuard() && p.DStep == nil {
 			for _, offered := range b.offers(nil, p, nil) {
-				if from := cmp.Or(offered.whole, offered.Point); from.Kind != Final {
+				if from := offered.step(); from.Kind != Final {
 					from.successor().land(from.holds()).gained |= p.Marks
 				}
 			}
@@ -91,7 +93,7 @@ func (b *builder) node(p *Point) *model.Node {
 func (b *builder) addEdges(p *Point) {
 	var edges []*model.Edge
 	for _, tier := range b.tiers(p) {
-		slices.SortStableFunc(tier, func(x, y offer) int { return cmp.Compare(x.rank, y.rank) })
+		b.sortByRank(tier)
 		// preferred are the edges of the earlier tiers and ranks. Lists of edges
 		// to yield to share their memory, since each may be as long as the node.
 		preferred := slices.Clip(edges)
@@ -114,6 +116,15 @@ func (b *builder) addEdges(p *Point) {
 		}
 	}
 	p.node.Edges = edges
+}
+
+func (b *builder) sortByRank(tier []offer) {
+	for i := 1; i < len(tier); i++ {
+		if tier[i].rank == ordinary && tier[i-1].rank != ordinary {
+			b.EarlyElse(tier[i-1].Point)
+		}
+	}
+	slices.SortStableFunc(tier, func(x, y offer) int { return cmp.Compare(x.rank, y.rank) })
 }
 
 func (b *builder) edge(offered offer, indivisible bool) *model.Edge {

@@ -15,6 +15,9 @@ type offer struct {
 	rank   rank
 }
 
+// step returns the point whose whole step o begins.
+func (o offer) step() *Point { return cmp.Or(o.whole, o.Point) }
+
 // A rank orders the offers of one choice. Each yields to those of a lower rank.
 type rank uint8
 
@@ -30,20 +33,19 @@ const (
 func (b *builder) tiers(p *Point) [][]offer {
 	own := b.offers(nil, p, nil)
 	var escapes []*Escape
-	var seen map[*Escape]bool
+	// An escape that opens with a jump starts where the jump lands.
+	starts := map[*Escape]*Point{}
 	for _, offered := range own {
-		for escape := cmp.Or(offered.whole, offered.Point).Escape; escape != nil && !seen[escape]; escape = escape.Outer {
-			if seen == nil {
-				seen = map[*Escape]bool{}
-			}
-			seen[escape], escapes = true, append(escapes, escape)
+		from := offered.step()
+		for escape := from.Escape; escape != nil && starts[escape] == nil; escape = escape.Outer {
+			starts[escape], escapes = escape.First.land(from.holds()), append(escapes, escape)
 		}
 	}
 	slices.Reverse(escapes) // Of two guards with escapes, Spin prefers the later.
 	slices.SortStableFunc(escapes, func(x, y *Escape) int { return x.Depth - y.Depth })
 	tiers := make([][]offer, 0, len(escapes)+1)
 	for _, escape := range escapes {
-		tiers = append(tiers, b.offers(nil, escape.First.land(escape.First.holds()), nil))
+		tiers = append(tiers, b.offers(nil, starts[escape], nil))
 	}
 	return append(tiers, own)
 }

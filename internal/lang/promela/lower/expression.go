@@ -16,7 +16,7 @@ func (l *lowerer) expr(expr syntax.Expr) model.Expr {
 	case *syntax.Binary:
 		return l.binary(expr)
 	case *syntax.Conditional:
-		return model.NewCond(l.expr(expr.If), l.expr(expr.Then), l.expr(expr.Else))
+		return model.NewCond(l.expr(expr.If), l.optional(expr.Then), l.optional(expr.Else))
 	case *syntax.Call:
 		return l.call(expr)
 	case *syntax.Poll:
@@ -24,8 +24,16 @@ func (l *lowerer) expr(expr syntax.Expr) model.Expr {
 	case *syntax.Remote:
 		return l.remote(expr)
 	}
-	l.files.Fail(expr.Where().Pos(), "`run` must be a whole statement, or the whole right side of an assignment")
-	return nil
+	return l.runValue(expr.(*syntax.Run))
+}
+
+// optional lowers an operand that is not always evaluated, and so may hold no run.
+func (l *lowerer) optional(expr syntax.Expr) model.Expr {
+	allowed := l.runAllowed
+	l.runAllowed = false
+	value := l.expr(expr)
+	l.runAllowed = allowed
+	return value
 }
 
 func unaryOp(operator string) model.Op {
@@ -47,7 +55,11 @@ var binaryOps = [...]string{
 }
 
 func (l *lowerer) binary(expr *syntax.Binary) model.Expr {
-	x, y := l.expr(expr.X), l.expr(expr.Y)
+	right := l.expr
+	if expr.Op == "&&" || expr.Op == "||" {
+		right = l.optional
+	}
+	x, y := l.expr(expr.X), right(expr.Y)
 	for op, spelling := range binaryOps {
 		if spelling == expr.Op {
 			return model.NewBinary(expr.Span, model.Op(op), x, y)

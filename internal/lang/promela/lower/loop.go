@@ -101,9 +101,9 @@ func (l *lowerer) forMessages(loop *syntax.For, in place, body func() fragment) 
 
 func (l *lowerer) selection(stmt *syntax.Select) fragment {
 	c, from, to := l.counter(stmt, stmt.Target), l.bound(stmt.From), l.bound(stmt.To)
-	low, lowKnown := from.value.(model.Const)
-	high, highKnown := to.value.(model.Const)
-	if lowKnown && highKnown && low > high && stmt.Literal {
+	low, _ := from.value.(model.Const)
+	high, _ := to.value.(model.Const)
+	if stmt.Literal && low > high {
 		l.files.Fail(stmt.From.Where().Pos(), "the range from %d to %d is empty", low, high)
 	}
 	if stmt.Literal && int(high)-int(low) < widestSelect {

@@ -33,16 +33,20 @@ type lowerer struct {
 	files *source.Set
 	model *model.Model
 
-	globals   *scope
-	records   map[string]*record
-	mtypes    map[string]*model.Symbols
-	proctypes map[string]*process
+	globals      *scope
+	records      map[string]*record
+	mtypes       map[string]*model.Symbols
+	proctypes    map[string]*process
+	inlineParams map[string]bool
 	// bodies has the processes and then the claims.
 	bodies []*process
 
 	// scope is the innermost, and process the one whose body is being read, if any.
 	scope   *scope
 	process *process
+	// runAllowed says that the expression being read may hold a run, and hoisted is the one found.
+	runAllowed bool
+	hoisted    *model.Spawn
 	// later are the checks that need every process to be known.
 	later []func()
 
@@ -57,7 +61,7 @@ type lowerer struct {
 func Model(files *source.Set, file *syntax.File, given Given) (_ *model.Model, err error) {
 	defer source.Recover(&err)
 	l := &lowerer{
-		files: files, model: &model.Model{Files: files, Warnings: file.Warnings}, globals: &scope{},
+		files: files, model: &model.Model{Files: files, Warnings: file.Warnings}, globals: &scope{}, inlineParams: file.InlineParams,
 		records: map[string]*record{}, mtypes: map[string]*model.Symbols{}, proctypes: map[string]*process{},
 	}
 	l.scope = l.globals
@@ -77,6 +81,10 @@ func Model(files *source.Set, file *syntax.File, given Given) (_ *model.Model, e
 	setting := flow.Setting{
 		Rendezvous: l.rendezvous, Priorities: l.model.Priorities,
 		Spend: func(p *flow.Point, amount int) { l.spend(p.Edge.Span.Start, amount) },
+		EarlyElse: func(p *flow.Point) {
+			l.warn(p.Edge.Span.Start, "Spin ignores the later ones; to ignore them all, start the outer option with `true ->`",
+				"this `else` is taken only if no option of the enclosing choice can be")
+		},
 	}
 	for _, body := range l.bodies {
 		body.Build(setting)

@@ -19,13 +19,13 @@ func (l *lowerer) print(stmt *syntax.Print) *model.Print {
 	for format := stmt.Format; format != ""; {
 		before, after, found := strings.Cut(format, "%")
 		text.WriteString(before)
-		if format = after; !found {
+		if !found {
 			break
 		}
 		rest := strings.TrimLeft(after, "-+ #.0123456789")
 		options := after[:len(after)-len(rest)]
 		rest = strings.TrimPrefix(rest, "l")
-		if rest == "" || len(args) == 0 || len(options) > longestOptions || !strings.Contains("diuxXoces", rest[:1]) {
+		if rest == "" || len(args) == 0 || len(options) > longestOptions || strings.IndexByte("diuxXoces", rest[0]) < 0 {
 			text.WriteByte('%')
 			format = strings.TrimPrefix(after, "%")
 			continue

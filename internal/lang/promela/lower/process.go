@@ -54,8 +54,7 @@ func (l *lowerer) finish() {
 	body := l.sequence(p.syntax.Body, false)
 	final := l.point(flow.Final, model.Statement{Span: p.syntax.Closing, Text: "}"})
 	final.Marks = model.End | model.Final
-	highestPid := model.NewBinary(p.syntax.Closing, model.Sub, model.ProcessCount, model.Const(1))
-	final.Edge.Guard = model.NewBinary(p.syntax.Closing, model.Equal, model.Self, highestPid)
+	final.Edge.Guard = model.NewBinary(p.syntax.Closing, model.Equal, model.Self, highestPid(p.syntax.Closing))
 	p.Start = body.then(single(final)).entry
 	l.resolveGotos()
 	l.leaveScope()
@@ -145,6 +144,21 @@ func (l *lowerer) run(run *syntax.Run, result *model.Ref) *model.Spawn {
 		}
 	})
 	return spawn
+}
+
+// runValue lowers a run inside an expression. The process is created before
+// the statement, so its pid is then the highest.
+func (l *lowerer) runValue(run *syntax.Run) model.Expr {
+	if !l.runAllowed {
+		l.files.FailHint(run.Pos(), "make it a statement of its own, as in `child = run "+run.Process.Text+"(...)`", "`run` cannot stand here")
+	}
+	l.runAllowed = false
+	l.hoisted = l.run(run, nil)
+	return highestPid(run.Span)
+}
+
+func highestPid(span source.Span) model.Expr {
+	return model.NewBinary(span, model.Sub, model.ProcessCount, model.Const(1))
 }
 
 func (l *lowerer) remote(remote *syntax.Remote) model.Expr {

@@ -74,12 +74,17 @@ func put[V any](table *map[string]V, key string, value V) {
 	(*table)[key] = value
 }
 
-// bind declares name, which may hide nothing.
+// bind declares name. As in Spin it may hide nothing, except a global variable
+// whose name is also a parameter of some inline.
 func (l *lowerer) bind(name syntax.Name, meaning binding) {
 	if isPredefined(name.Text) {
 		l.files.Fail(name.Origin, "`%s` is predefined", name.Text)
 	}
-	if earlier := l.scope.lookUp(name.Text); earlier.pos != 0 {
+	switch earlier := l.scope.lookUp(name.Text); {
+	case earlier.pos == 0:
+	case l.process != nil && l.inlineParams[name.Text] && earlier.variable != nil && earlier == l.globals.names[name.Text]:
+		l.warn(name.Origin, "Spin would take the two for one variable; rename one", "`%s` hides a global", name.Text)
+	default:
 		l.failTwice("name", name, earlier.pos)
 	}
 	meaning.pos = name.Origin

@@ -114,7 +114,12 @@ func (l *lowerer) statement(stmt syntax.Stmt) fragment {
 		return l.step(model.Edge{Statement: statement(stmt), Guard: l.guard(stmt.Expr)})
 	}
 	text := statement(stmt)
-	return l.action(text, l.effect(stmt, text))
+	l.runAllowed, l.hoisted = true, nil
+	effect := l.effect(stmt, text)
+	if l.runAllowed = false; l.hoisted != nil {
+		return l.action(text, l.hoisted, effect)
+	}
+	return l.action(text, effect)
 }
 
 func (l *lowerer) refuseInNever(stmt syntax.Stmt) {
@@ -143,10 +148,8 @@ func (l *lowerer) effect(stmt syntax.Stmt, text model.Statement) model.Effect {
 		})
 	}
 	assignment := stmt.(*syntax.Assignment)
-	if run, isRun := assignment.Value.(*syntax.Run); isRun {
-		if plainName(assignment.Target) == "_" {
-			return l.run(run, nil)
-		}
+	if run, isRun := assignment.Value.(*syntax.Run); isRun && !isPredefined(plainName(assignment.Target)) {
+		l.runAllowed = false
 		return l.run(run, l.target(assignment.Target))
 	}
 	return l.assign(stmt, assignment.Target, func(t model.Type) model.Expr { return l.valueFor(t, assignment.Value) })

@@ -164,7 +164,7 @@ func (l *lowerer) field(declaration *syntax.Declaration, declarator *syntax.Decl
 		}
 		l.channel(f, declarator.Channel)
 	case f.record != nil && (declarator.Value != nil || declarator.List != nil):
-		l.warn(at, "give the fields their values in the typedef", "the initial value of `%s` is ignored, because it is a `%s`", f.name.Text, f.record.name.Text)
+		l.warn(at, "give the fields their values in the typedef", "`%s` is a record, so its initial value is ignored", f.name.Text)
 		return f
 	case declarator.Value != nil:
 		f.initial = []model.Expr{l.valueFor(f.scalar, declarator.Value)}

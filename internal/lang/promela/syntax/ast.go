@@ -32,6 +32,8 @@ type File struct {
 	// Units are of the types *Declaration, *Mtype, *Typedef, *Process and *Formula.
 	Units []Node
 	End   source.Pos
+	// InlineParams has the name of every parameter of an inline.
+	InlineParams map[string]bool
 	// Warnings are what was accepted but is doubtful.
 	Warnings []*source.Diagnostic
 

@@ -1,6 +1,9 @@
 package syntax
 
-import "whorl.example/whorl/internal/lang/promela/cpp"
+import (
+	"whorl.example/whorl/internal/lang/promela/cpp"
+	"whorl.example/whorl/internal/source"
+)
 
 // An inline is a definition, kept as tokens until it is called.
 type inline struct {
@@ -30,6 +33,7 @@ func (p *parser) defineInline() {
 				p.files.Fail(param.Origin, "the inline has two parameters named `%s`", param.Text)
 			}
 			definition.params[param.Text] = len(definition.params)
+			p.file.InlineParams[param.Text] = true
 		}
 	})
 	start := p.at
@@ -92,24 +96,29 @@ func (p *parser) inlineArgs() (args [][]cpp.Token) {
 // paste returns the body of an inline for one call, and EOF.
 func (p *parser) paste(name Name, definition *inline, args [][]cpp.Token) []cpp.Token {
 	tokens := make([]cpp.Token, 0, len(definition.body)+1)
-	for _, token := range definition.body {
-		if number, isParam := definition.params[token.Text]; isParam {
-			for i, pasted := range args[number] {
-				pasted.Span, pasted.Spacing = token.Span, min(pasted.Spacing, cpp.Space)
-				if i == 0 {
-					pasted.Spacing = token.Spacing
-				}
-				tokens = append(tokens, pasted)
-			}
-		} else {
+	for i, token := range definition.body {
+		number, isParam := definition.params[token.Text]
+		if !isParam {
+			p.spend(name.Origin, definition.body[i:i+1])
 			tokens = append(tokens, token)
+			continue
 		}
-		if p.expanded+len(tokens) > MaxInlineTokens {
-			p.files.Fail(name.Origin, "inlines expand to more than the limit of %d tokens", MaxInlineTokens)
+		p.spend(name.Origin, args[number])
+		first := len(tokens)
+		for _, pasted := range args[number] {
+			pasted.Span, pasted.Spacing = token.Span, min(pasted.Spacing, cpp.Space)
+			tokens = append(tokens, pasted)
 		}
+		tokens[first].Spacing = token.Spacing
 	}
-	p.expanded += len(tokens)
 	return append(tokens, cpp.Token{Origin: tokens[len(tokens)-1].Origin})
+}
+
+// spend counts tokens against the limit on what inlines produce.
+func (p *parser) spend(at source.Pos, tokens []cpp.Token) {
+	if p.expanded += cpp.Weight(tokens); p.expanded > MaxInlineTokens {
+		p.files.Fail(at, "inlines expand to more than the limit of %d tokens", MaxInlineTokens)
+	}
 }
 
 // returnValue reads a return, which assigns and does not jump.
@@ -118,7 +127,7 @@ func (p *parser) returnValue() Stmt {
 	if p.call == nil || p.call.result == nil {
 		p.files.Fail(p.token.Origin, "`return` needs an inline that is called as `variable = name(...)`")
 	}
-	p.advance()
+	p.spend(p.advance().Origin, p.call.result.Tokens)
 	value := p.expr()
 	return &Assignment{Extent: p.since(start), Target: p.call.result, Value: value}
 }

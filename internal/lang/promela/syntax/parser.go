@@ -17,7 +17,7 @@ const (
 	// MaxOperators bounds a chain such as "a && b && c".
 	MaxOperators = 100_000
 	// MaxInlineTokens bounds all expansions of inlines together.
-	MaxInlineTokens = 4_000_000
+	MaxInlineTokens = 10_000_000
 )
 
 // A parser reads one model or one formula.
@@ -54,7 +54,7 @@ func newCursor(tokens []cpp.Token) cursor { return cursor{tokens: tokens, token:
 func Parse(files *source.Set, tokens []cpp.Token) (_ *File, err error) {
 	defer source.Recover(&err)
 	p := &parser{
-		cursor: newCursor(tokens), files: files, file: &File{processes: map[string]bool{}},
+		cursor: newCursor(tokens), files: files, file: &File{InlineParams: map[string]bool{}, processes: map[string]bool{}},
 		typedefs: map[string]bool{}, inlines: map[string]*inline{},
 	}
 	for p.token.Kind != cpp.EOF {

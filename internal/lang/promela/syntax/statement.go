@@ -233,9 +233,11 @@ func (p *parser) print() Stmt {
 			if p.token.Kind != cpp.String {
 				p.expected("a string")
 			}
+			var format strings.Builder
 			for p.token.Kind == cpp.String {
-				stmt.Format += unquote(p.advance().Text)
+				format.WriteString(unquote(p.advance().Text))
 			}
+			stmt.Format = format.String()
 			if p.accept(",") {
 				stmt.Args = commaList(p, p.expr)
 			}
