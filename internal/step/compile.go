@@ -95,6 +95,9 @@ type compiler struct {
 	uses    usage
 	bounds  pass.Bounds
 	plans   map[*template]*plan
+	groups  map[groupsKey][]*group
+	// inlined is the weight of the groups that need no call.
+	inlined int
 	// rendezvous says that some queue has capacity zero, and holds that some
 	// record can be Unfinished.
 	rendezvous, holds bool
@@ -111,7 +114,7 @@ func Compile(ctx context.Context, m *model.Model, options Options) (*Program, er
 	uses := findUsage(m, options)
 	c := &compiler{
 		Layout: newLayout(m, options, uses), options: options, uses: uses,
-		bounds: pass.Bounds{}, plans: map[*template]*plan{}, functions: map[any]*wasm.Func{},
+		bounds: pass.Bounds{}, plans: map[*template]*plan{}, groups: map[groupsKey][]*group{}, functions: map[any]*wasm.Func{},
 		probes: probes{ran: map[*model.Edge]int{}, wrapped: map[source.Span]wrapProbe{}},
 	}
 	if c.Size > MaxWidth {
@@ -155,11 +158,11 @@ func (c *compiler) generate() []byte {
 	c.sites = []site{{kind: pollInterrupt}}
 
 	c.startFunc().Export("start")
-	c.beginFunc().Export("begin")
+	c.expandFunc().Export("expand")
 	if c.holds {
 		c.resumeFunc().Export("resume")
 	}
-	c.expandFunc().Export("expand")
+	c.compareFunc().Export("compare")
 	if len(c.options.Conditions) > 0 {
 		c.holdsFunc().Export("holds")
 	}

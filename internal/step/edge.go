@@ -7,22 +7,64 @@ import (
 	"whorl.example/whorl/internal/wasm"
 )
 
-// groupFunc is step(source, out, pid, base), which makes a record for each
-// enabled edge of one process, and returns out.
+// groupFunc is step(source, out, pid, base, message), which runs a group for
+// one process, and returns out. Only toMeet has a message.
 func (c *compiler) groupFunc(g *group, asking bool) *wasm.Func {
 	type groupKey struct {
 		*group
 		asking bool
 	}
-	return c.function(groupKey{g, asking}, 4, 1, func(c *code) {
-		c.asking = asking
-		c.groupBody(g, c.isActive, func(edge *model.Edge) {
-			c.log(site{kind: tried, edge: edge, process: c.plan.Process}, c.pid, known(0))
-			c.edge(edge, c.done, func() {
-				c.copyRecord(c.out)
-				c.noteMover()
-			})
+	const source, out, pid, base, message = 0, 1, 2, 3, 4
+	params := message + int(model.Truth(g.purpose == toMeet))
+	return c.function(groupKey{g, asking}, params, 1, func(c *code) {
+		c.out, c.asking = out, asking
+		if c.open(source); g.purpose == toMeet {
+			c.touch(message, c.messageSize)
+		}
+		c.groupBody(g, inLocal(pid), inLocal(base), place{message, 0})
+		c.Get(out)
+	})
+}
+
+// groupBody makes a record for each enabled edge of a process, from the open
+// record, if the process is at one of the group's nodes.
+func (c *code) groupBody(g *group, pid, base operand, message place) {
+	outer := c.state
+	defer func() { c.state, c.plan = outer, nil }()
+	if home := g.family.templates[0].home; home != nil {
+		pid, base = known(home.pid), known(home.base)
+	}
+	c.pid, c.base = pid, base
+	if c.state.slot = c.at(c.state.record, base); base.dynamic {
+		c.touch(c.state.slot.pointer, g.family.slotSize)
+	}
+	wanted, try := c.isActive, func(edge *model.Edge) {
+		c.log(site{kind: tried, edge: edge, process: c.plan.Process}, c.pid, known(0))
+		c.edge(edge, c.done, func() {
+			c.copyRecord(c.out)
+			c.noteMover()
 		})
+	}
+	if g.purpose == toMeet {
+		wanted, try = c.mayTakeOver, func(edge *model.Edge) { c.takeOver(edge, message) }
+	}
+	points := slices.DeleteFunc(slices.Clone(g.points), func(point int) bool {
+		return !slices.ContainsFunc(c.points[point].node.Edges, wanted)
+	})
+	c.Block(func(end wasm.Label) {
+		cases := c.Cases(len(points))
+		var table []wasm.Label
+		for i, point := range points {
+			table = append(table, slices.Repeat([]wasm.Label{end}, point-g.points[0]-len(table))...)
+			table = append(table, cases[i])
+		}
+		c.load(c.state.slot.plus(c.pointAt), g.family.pointSize).With(wasm.Sub, g.points[0]-g.family.first).BrTable(table, end)
+		for _, point := range points {
+			c.End()
+			c.plan = c.plans[c.points[point].template]
+			c.scope(func() { c.branches(c.points[point].node, wanted, try) })
+			c.Br(end)
+		}
 	})
 }
 
@@ -30,34 +72,6 @@ func (c *compiler) groupFunc(g *group, asking bool) *wasm.Func {
 // see every edge tried.
 func (c *code) isActive(edge *model.Edge) bool {
 	return c.logs() || !c.mayTakeOver(edge) || c.declaredQueue(edge.Receive.Queue) == nil || !cheap(edge.Receive.Queue, 0)
-}
-
-// groupBody emits a function that tries the wanted edges of the node where a
-// process is. Its first parameters are source, out, pid and base.
-func (c *code) groupBody(g *group, wanted func(*model.Edge) bool, try func(*model.Edge)) {
-	const source, out, pid, base = 0, 1, 2, 3
-	c.out = out
-	c.become(g.plan, pid, base)
-	c.open(source)
-	nodes := slices.DeleteFunc(slices.Clone(g.nodes), func(node *model.Node) bool {
-		return !slices.ContainsFunc(node.Edges, wanted)
-	})
-	c.Block(func(none wasm.Label) {
-		cases := c.Cases(len(nodes))
-		var table []wasm.Label
-		for i, node := range nodes {
-			table = append(table, slices.Repeat([]wasm.Label{none}, g.plan.point[node]-g.first-len(table))...)
-			table = append(table, cases[i])
-		}
-		f := g.plan.family
-		c.load(c.state.slot.plus(c.pointAt), f.pointSize).With(wasm.Sub, g.first-f.first).BrTable(table, none)
-		for _, node := range nodes {
-			c.End()
-			c.scope(func() { c.branches(node, wanted, try) })
-			c.Get(out).Do(wasm.Return)
-		}
-	})
-	c.Get(out)
 }
 
 // branches tries each wanted edge of node that need not yield.

@@ -25,8 +25,9 @@ type Layout struct {
 	templates map[*model.Process]*template
 	slots     []slot
 	// fixed is the number of slots that only ever hold their initial process.
-	fixed int
-	claim slot
+	fixed    int
+	claim    slot
+	families []*family
 	// points numbers the nodes of all families. Entry 0 of each is "no process".
 	points []point
 
@@ -210,7 +211,7 @@ func (l *Layout) placeSlots(population pass.Population, count, at int, uses usag
 
 func (l *Layout) newFamily(processes []*model.Process, uses usage) *family {
 	f := &family{first: len(l.points)}
-	l.points = append(l.points, point{})
+	l.families, l.points = append(l.families, f), append(l.points, point{})
 	for _, process := range processes {
 		t := &template{Process: process, family: f, nodes: pass.Reachable(process), point: map[*model.Node]int{}}
 		for _, node := range t.nodes {

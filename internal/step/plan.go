@@ -9,7 +9,7 @@ import (
 
 // groupWeight is about how many edges one function gets. The compiler's cost
 // grows faster than a function's size.
-const groupWeight = 64
+const groupWeight = 256
 
 // A plan says how the nodes of a template are compiled.
 //
@@ -20,11 +20,11 @@ const groupWeight = 64
 type plan struct {
 	*template
 	standing map[*model.Node]bool
+	held     map[*model.Node]bool
 	inPlace  map[*model.Node]bool
 	regions  map[*model.Node]*region
 	// escapes holds the Indivisible nodes from which the step can end.
 	escapes map[*model.Node]bool
-	groups  []*group
 }
 
 // A region is a function for in-place nodes that lead to each other.
@@ -33,27 +33,20 @@ type region struct {
 	index map[*model.Node]int
 }
 
-// A group is a function for the standing nodes among consecutive points.
-type group struct {
-	plan  *plan
-	first int
-	nodes []*model.Node
-}
-
 func (c *compiler) newPlan(t *template) *plan {
 	p := &plan{template: t, standing: map[*model.Node]bool{t.Start: true}, inPlace: map[*model.Node]bool{}}
-	held := map[*model.Node]bool{}
+	p.held = map[*model.Node]bool{}
 	for _, node := range t.nodes {
 		for _, edge := range node.Edges {
 			if edge.Hold {
-				held[edge.To] = true
+				p.held[edge.To] = true
 			}
 			if edge.To != nil && !edge.To.Indivisible && (!edge.Hold || c.mayHandOver(edge)) {
 				p.standing[edge.To] = true
 			}
 		}
 	}
-	for node := range held {
+	for node := range p.held {
 		p.inPlace[node] = node.Indivisible || c.hasOneWayOn(node)
 		if !node.Indivisible && (!p.inPlace[node] || !pass.Total(node)) {
 			p.standing[node] = true
@@ -63,7 +56,6 @@ func (c *compiler) newPlan(t *template) *plan {
 		func(node *model.Node) bool { return !node.Indivisible },
 		func(*model.Edge) bool { return true })
 	p.findRegions(c)
-	p.findGroups()
 	return p
 }
 
@@ -97,7 +89,7 @@ func (p *plan) findRegions(c *compiler) {
 				continue
 			}
 			// Each copy of the edge's code is a way in.
-			for _, compiled := range []bool{p.standing[node], p.inPlace[node], c.mayTakeOver(edge)} {
+			for _, compiled := range []bool{p.standing[node], p.held[node], c.mayTakeOver(edge)} {
 				entries[edge.To] += int(model.Truth(compiled))
 			}
 			if from, to := find(node), find(edge.To); p.inPlace[node] && from != to {
@@ -122,19 +114,53 @@ func (p *plan) findRegions(c *compiler) {
 	}
 }
 
-func (p *plan) findGroups() {
-	weight := groupWeight
-	for _, node := range p.nodes {
-		if !p.standing[node] {
-			continue
-		}
-		if weight >= groupWeight {
-			p.groups, weight = append(p.groups, &group{plan: p, first: p.point[node]}), 0
-		}
-		last := p.groups[len(p.groups)-1]
-		last.nodes = append(last.nodes, node)
-		weight += p.weight(node)
+// A purpose is what the code of a group is for.
+type purpose uint8
+
+const (
+	// toBegin tries the edges with which a step can begin.
+	toBegin purpose = iota
+	// toResume does so only at the nodes where a held sequence leaves a record.
+	toResume
+	// toMeet tries the receives that can be part of a handshake.
+	toMeet
+)
+
+// A group is code for some standing nodes of one family, in order of their points.
+type group struct {
+	family  *family
+	purpose purpose
+	points  []int
+}
+
+type groupsKey struct {
+	family  *family
+	purpose purpose
+}
+
+// groupsOf returns the groups of a family for a purpose, in order of their points.
+func (c *compiler) groupsOf(f *family, purpose purpose) []*group {
+	groups, known := c.groups[groupsKey{f, purpose}]
+	if known {
+		return groups
 	}
+	weight := groupWeight
+	for _, t := range f.templates {
+		p := c.plans[t]
+		for _, node := range t.nodes {
+			if !p.standing[node] || purpose == toResume && (!p.held[node] || p.inPlace[node]) || purpose == toMeet && c.listens(node) == 0 {
+				continue
+			}
+			if weight >= groupWeight {
+				groups, weight = append(groups, &group{family: f, purpose: purpose}), 0
+			}
+			last := groups[len(groups)-1]
+			last.points = append(last.points, t.point[node])
+			weight += p.weight(node)
+		}
+	}
+	c.groups[groupsKey{f, purpose}] = groups
+	return groups
 }
 
 // weight counts the edges of node and those that are inlined after them.

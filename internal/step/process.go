@@ -110,7 +110,6 @@ func (c *code) gather(fact int) {
 // eachSlot emits body for the wanted slots that may be in use, in order of pid.
 // Runs of similar slots share one loop.
 func (c *code) eachSlot(wanted func(*family) bool, body func(f *family, pid, base operand)) {
-	const longestUnrolled = 8
 	for first, end := 0, 0; first < len(c.slots); first = end {
 		s := c.slots[first]
 		stride := s.family.slotSize
@@ -120,19 +119,16 @@ func (c *code) eachSlot(wanted func(*family) bool, body func(f *family, pid, bas
 		}
 		switch {
 		case !wanted(s.family):
-		case end <= c.fixed && end-first <= longestUnrolled:
-			for _, s := range c.slots[first:end] {
-				c.scope(func() { body(s.family, known(s.pid), known(s.base)) })
-			}
+		case end == first+1 && first < c.fixed:
+			c.scope(func() { body(s.family, known(s.pid), known(s.base)) })
 		default:
 			c.scope(func() {
 				pid, base := c.push(known(first)).keep(), c.push(known(s.base)).keep()
-				c.While(func() {
-					c.Get(pid)
-					if c.processCount().Do(wasm.Lt); end < len(c.slots) {
-						c.Get(pid).With(wasm.Lt, end).Do(wasm.And)
-					}
-				}, func() {
+				limit := known(end)
+				if end > c.fixed {
+					limit = inLocal(c.processCount().keep())
+				}
+				c.While(func() { c.push(inLocal(pid)).push(limit).Do(wasm.Lt) }, func() {
 					body(s.family, inLocal(pid), inLocal(base))
 					c.Increase(pid, 1).Increase(base, stride)
 				})

@@ -3,6 +3,7 @@ package step
 import (
 	"bytes"
 	"encoding/binary"
+	"math/bits"
 )
 
 // Flags say what happened during a step.
@@ -34,7 +35,8 @@ const (
 	moverAt     = 2
 	flagsAt     = 3
 	initiatorAt = 4
-	marksAt     = 8
+	changesAt   = 8 // eight bytes
+	marksAt     = 16
 )
 
 // ClaimPid stands for the claim or the watcher, which are not processes.
@@ -45,6 +47,10 @@ type Record []byte
 
 // Source is the index in its batch of the state that the step left.
 func (r Record) Source() int { return int(binary.LittleEndian.Uint16(r[sourceAt:])) }
+
+// Changes has a bit for each Format.Grain bytes of the state, which is set if
+// they may differ from the source's. Only Expand provides it.
+func (r Record) Changes() uint64 { return binary.LittleEndian.Uint64(r[changesAt:]) }
 
 // Flags says what happened during the step.
 func (r Record) Flags() Flags { return Flags(r[flagsAt]) }
@@ -69,14 +75,20 @@ type Format struct {
 	Size, Header, Width int
 }
 
+// HeaderSize is the least size of a header. It has all but the marks.
+const HeaderSize = marksAt
+
+// Grain is the number of bytes that a bit of Record.Changes stands for.
+func (f Format) Grain() int { return 1 << bits.Len(uint(f.Width-1)/64) }
+
 // State returns the state in r.
 func (f Format) State(r Record) []byte { return r[f.Header : f.Header+f.Width] }
 
 // SameStep reports whether two records from one state describe the same step.
 func (p *Program) SameStep(a, b Record) bool {
-	marksEnd := marksAt + p.markBytes()
+	same := func(from, to int) bool { return bytes.Equal(a[from:to], b[from:to]) }
 	return bytes.Equal(p.State(a), p.State(b)) && a.Flags() == b.Flags() &&
-		(a.Flags()&(Diverges|Faulted) != 0 || bytes.Equal(a[moverAt:marksEnd], b[moverAt:marksEnd]))
+		(a.Flags()&(Diverges|Faulted) != 0 || same(moverAt, changesAt) && same(marksAt, marksAt+p.markBytes()))
 }
 
 // Records is an array of records. At least eight bytes of capacity follow the

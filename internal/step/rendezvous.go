@@ -1,8 +1,6 @@
 package step
 
 import (
-	"slices"
-
 	"whorl.example/whorl/internal/model"
 	"whorl.example/whorl/internal/pass"
 	"whorl.example/whorl/internal/wasm"
@@ -50,10 +48,6 @@ func (c *compiler) listens(node *model.Node) uint32 {
 		}
 	}
 	return classes
-}
-
-func (c *compiler) hasListener(g *group) bool {
-	return slices.ContainsFunc(g.nodes, func(node *model.Node) bool { return c.listens(node) != 0 })
 }
 
 // handOver makes a step for each receive that meets the send of edge.
@@ -107,16 +101,13 @@ func (c *compiler) offerFunc(asking bool) *wasm.Func {
 		const source, out, sender, message, classes = 0, 1, 2, 3, 4
 		c.out, c.asking = out, asking
 		c.open(source)
-		listeners := func(f *family) []*group {
-			return slices.DeleteFunc(c.groupsOf(f), func(g *group) bool { return !c.hasListener(g) })
-		}
-		c.eachSlot(func(f *family) bool { return len(listeners(f)) > 0 }, func(f *family, pid, base operand) {
+		c.eachSlot(func(f *family) bool { return len(c.groupsOf(f, toMeet)) > 0 }, func(f *family, pid, base operand) {
 			at := c.pointIn(f, base)
 			c.pointFact(at, pointListens).Get(classes).Do(wasm.And).If(func() {
 				c.push(pid).Get(sender).Do(wasm.Ne).If(func() {
-					c.dispatch(listeners(f), at, func(g *group) {
+					c.dispatch(c.groupsOf(f, toMeet), at, func(g *group) {
 						c.Get(source, out)
-						c.push(pid).push(base).Get(message).Call(c.meetFunc(g, asking)).Set(out)
+						c.push(pid).push(base).Get(message).Call(c.groupFunc(g, asking)).Set(out)
 					})
 				})
 			})
@@ -125,26 +116,10 @@ func (c *compiler) offerFunc(asking bool) *wasm.Func {
 	})
 }
 
-// meetFunc is meet(source, out, pid, base, message), which tries the receives
-// of one process against a message, and returns out.
-func (c *compiler) meetFunc(g *group, asking bool) *wasm.Func {
-	type meetKey struct {
-		*group
-		asking bool
-	}
-	return c.function(meetKey{g, asking}, 5, 1, func(c *code) {
-		const message = 4
-		c.asking = asking
-		c.touch(message, c.messageSize)
-		c.groupBody(g, c.mayTakeOver, func(edge *model.Edge) {
-			c.log(site{kind: triedToMeet, edge: edge, process: c.plan.Process}, c.pid, known(0))
-			c.takeOver(edge, place{message, 0})
-		})
-	})
-}
-
+// takeOver tries a receive against a message that is on offer.
 func (c *code) takeOver(edge *model.Edge, message place) {
 	r := edge.Receive
+	c.log(site{kind: triedToMeet, edge: edge, process: c.plan.Process}, c.pid, known(0))
 	if edge.Guard != nil {
 		c.require(edge.Guard, c.done)
 	}

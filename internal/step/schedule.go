@@ -6,14 +6,6 @@ import "whorl.example/whorl/internal/wasm"
 // code explores. It does not notice repeats, so beyond that Go takes over.
 const mostUnfinished = 512
 
-func (c *compiler) groupsOf(f *family) []*group {
-	var groups []*group
-	for _, t := range f.templates {
-		groups = append(groups, c.plans[t].groups...)
-	}
-	return groups
-}
-
 // dispatch emits call for the one of groups, which are in order, that has a point.
 func (c *code) dispatch(groups []*group, at operand, call func(*group)) {
 	switch middle := len(groups) / 2; len(groups) {
@@ -21,37 +13,53 @@ func (c *code) dispatch(groups []*group, at operand, call func(*group)) {
 	case 1:
 		call(groups[0])
 	default:
-		c.push(at).With(wasm.Lt, groups[middle].first).IfElse(
+		c.push(at).With(wasm.Lt, groups[middle].points[0]).IfElse(
 			func() { c.dispatch(groups[:middle], at, call) },
 			func() { c.dispatch(groups[middle:], at, call) })
 	}
 }
 
 // turn makes the steps of one process from the open record.
-func (c *code) turn(groups []*group, at, pid, base operand) {
-	c.dispatch(groups, at, func(g *group) {
+func (c *code) turn(groups []*group, at func() operand, pid, base operand) {
+	var point operand
+	if len(groups) > 1 {
+		point = at()
+	}
+	c.dispatch(groups, point, func(g *group) {
 		c.address(c.state.record).Get(c.out)
 		c.push(pid).push(base).Call(c.groupFunc(g, c.asking)).Set(c.out)
 	})
 }
 
-// turnFunc is turn(source, out, pid), for any live process or the claim. It returns out.
-func (c *compiler) turnFunc(asking bool) *wasm.Func {
-	type turnKey struct{ asking bool }
-	return c.function(turnKey{asking}, 3, 1, func(c *code) {
-		const source, out, pid = 0, 1, 2
-		c.out, c.asking = out, asking
-		c.open(source)
-		var groups []*group
-		for _, at := range c.points {
-			t := at.template
-			if t != nil && at.node == t.Start && (t.home != &c.claim || !asking && c.options.Claim != nil) {
-				groups = append(groups, c.plans[t].groups...)
-			}
+// firstTurn is turn for the beginning of a step. It saves the call while the
+// function that it is part of stays small.
+func (c *code) firstTurn(f *family, pid, base operand) {
+	groups := c.groupsOf(f, toBegin)
+	if len(groups) == 1 && c.inlined+c.weightOf(groups[0]) <= groupWeight {
+		c.inlined += c.weightOf(groups[0])
+		c.groupBody(groups[0], pid, base, place{})
+		return
+	}
+	c.turn(groups, func() operand { return c.pointIn(f, base) }, pid, base)
+}
+
+func (c *compiler) weightOf(g *group) int {
+	weight := 0
+	for _, point := range g.points {
+		weight += c.plans[c.points[point].template].weight(c.points[point].node)
+	}
+	return weight
+}
+
+// anyTurn is turn for a live process, or the claim, whose family is not known.
+func (c *code) anyTurn(purpose purpose, pid operand) {
+	var groups []*group
+	for _, f := range c.families {
+		if f != c.claim.family || purpose == toResume && c.options.Claim != nil {
+			groups = append(groups, c.groupsOf(f, purpose)...)
 		}
-		c.turn(groups, c.pointOf(inLocal(pid)), inLocal(pid), c.baseOf(inLocal(pid)))
-		c.Get(out)
-	})
+	}
+	c.turn(groups, func() operand { return c.pointOf(pid) }, pid, c.baseOf(pid))
 }
 
 // enabledFunc is enabled(record, pid). A process that asks about itself, even
@@ -62,8 +70,11 @@ func (c *compiler) enabledFunc() *wasm.Func {
 		asking := c.slotEntry(inLocal(pid)).plus(slotAsking)
 		c.load(asking, 4).If(func() { c.Const(0).Do(wasm.Return) })
 		c.put(asking, 4, known(1))
-		c.Get(record).Const(0).Get(pid).Call(c.turnFunc(true)).With(wasm.Ne, 0)
+		c.out, c.asking = c.NewLocal(wasm.I32), true
+		c.open(record)
+		c.anyTurn(toBegin, inLocal(pid))
 		c.put(asking, 4, known(0))
+		c.Get(c.out).With(wasm.Ne, 0)
 	})
 }
 
@@ -78,13 +89,13 @@ func (c *code) noteInitiator(pid operand) {
 func (c *code) systemSteps() {
 	c.findListeners()
 	before := c.push(inLocal(c.out)).keep()
-	c.Loop(func(again wasm.Label) {
+	c.repeatedIf(c.uses.timeout, func(again wasm.Label) {
 		if c.model.Priorities {
 			c.stepsByPriority(before)
 		} else {
 			c.eachSlot(func(*family) bool { return true }, func(f *family, pid, base operand) {
 				c.noteInitiator(pid)
-				c.turn(c.groupsOf(f), c.pointIn(f, base), pid, base)
+				c.firstTurn(f, pid, base)
 			})
 		}
 		if c.uses.timeout {
@@ -99,6 +110,14 @@ func (c *code) systemSteps() {
 	c.noteInitiator(known(-1))
 }
 
+func (c *code) repeatedIf(needed bool, body func(again wasm.Label)) {
+	if needed {
+		c.Loop(body)
+	} else {
+		body(0)
+	}
+}
+
 // stepsByPriority tries each level, from the highest down, until one moves.
 func (c *code) stepsByPriority(before wasm.Local) {
 	const aboveAll = 256
@@ -109,7 +128,7 @@ func (c *code) stepsByPriority(before wasm.Local) {
 			priority := c.load(c.priorityOf(inLocal(pid)), 1).keep()
 			c.Get(priority, level).Do(wasm.Eq).If(func() {
 				c.noteInitiator(inLocal(pid))
-				c.address(c.state.record).Get(c.out, pid).Call(c.turnFunc(false)).Set(c.out)
+				c.anyTurn(toBegin, inLocal(pid))
 			})
 			c.Get(priority, level).Do(wasm.Lt).Get(priority, next).Do(wasm.Gt, wasm.And).If(func() { c.Get(priority).Set(next) })
 		})
@@ -117,22 +136,13 @@ func (c *code) stepsByPriority(before wasm.Local) {
 	})
 }
 
-// beginFunc is begin(source, out), which makes a record for each way that a
-// step from a stored state can begin, and returns out.
-func (c *compiler) beginFunc() *wasm.Func {
-	return c.function("begin", 2, 1, func(c *code) {
-		const source, out = 0, 1
-		c.out = out
-		c.open(source)
-		c.put(c.cell(sourceCell), 4, inLocal(source))
-		if c.options.Claim != nil {
-			base := known(c.claim.base)
-			c.turn(c.groupsOf(c.claim.family), c.pointIn(c.claim.family, base), known(ClaimPid), base)
-		} else {
-			c.systemSteps()
-		}
-		c.Get(out)
-	})
+// begin makes a record for each way that a step from the open record can begin.
+func (c *code) begin() {
+	if c.options.Claim != nil {
+		c.firstTurn(c.claim.family, known(ClaimPid), known(c.claim.base))
+	} else {
+		c.systemSteps()
+	}
 }
 
 // resumeFunc is resume(record, out), which goes on from an Unfinished record
@@ -152,7 +162,7 @@ func (c *compiler) resumeFunc() *wasm.Func {
 				c.Get(holder).With(wasm.Ne, ClaimPid).If(func() { c.ifPreempted(holder, blocked) })
 			}
 			c.findListeners()
-			c.Get(record, out, holder).Call(c.turnFunc(false)).Set(out)
+			c.anyTurn(toResume, inLocal(holder))
 		})
 		stoodStill := func() *wasm.Func { return c.Get(out, before).Do(wasm.Eq) }
 		if c.options.Claim != nil {
@@ -179,30 +189,36 @@ func (c *code) ifPreempted(pid wasm.Local, target wasm.Label) {
 	})
 }
 
-// expandFunc is expand(source, index, end, output), which makes the steps of
-// the batch's states from index up to end. It returns the first index that it
-// could not complete, for want of room or because of mostUnfinished.
+// expandFunc is expand(source, index, end, output, settling), which makes the
+// steps of the batch's states from index up to end. They are only begun if
+// settling is 0, and completed if it is -1. It returns the first index that it
+// could not do, for want of room or because of mostUnfinished.
 func (c *compiler) expandFunc() *wasm.Func {
-	return c.function("expand", 4, 1, func(c *code) {
-		const source, index, end, output = 0, 1, 2, 3
+	return c.function("expand", 5, 1, func(c *code) {
+		const source, index, end, output, settling = 0, 1, 2, 3, 4
 		c.out = c.push(inLocal(output)).keep()
+		c.push(inLocal(source)).Get(index).With(wasm.Mul, c.Size).Do(wasm.Sub)
+		batch, complete := c.keep(), c.temporary()
 		c.Block(func(stop wasm.Label) {
 			c.Loop(func(next wasm.Label) {
 				c.store(c.at(c.cell(startsTable), c.scaled(inLocal(index), 4, 0)), 4, func() {
 					c.Get(c.out, output).Do(wasm.Sub).With(wasm.DivU, c.Size)
 				})
+				c.Get(c.out).Set(complete)
 				c.Get(index, end).Do(wasm.Eq).BrIf(stop)
-				c.put(place{source, sourceAt}, 2, inLocal(index))
-				first := c.push(inLocal(c.out)).keep()
+				c.open(source)
+				c.put(c.state.record.plus(sourceAt), 2, inLocal(index))
+				c.put(c.cell(sourceCell), 4, inLocal(source))
 				c.put(c.cell(unfinishedCell), 4, known(0))
-				c.Get(source, c.out).Call(c.beginFunc()).Set(c.out)
+				c.scope(c.begin)
 				if c.holds {
-					c.load(c.cell(unfinishedCell), 4).If(func() { c.settle(first, stop) })
+					c.load(c.cell(unfinishedCell), 4).Get(settling).Do(wasm.And).If(func() { c.settle(complete, stop) })
 				}
 				c.ifOutputFull(stop)
 				c.Increase(source, c.Size).Increase(index, 1).Br(next)
 			})
 		})
+		c.Get(batch, output, complete).Call(c.compareFunc())
 		c.Get(index)
 	})
 }

@@ -20,7 +20,7 @@ const (
 	outputBytes = 256 << 10
 	// largestOutput bounds the steps of one state, and the states within them.
 	largestOutput = 1 << 30
-	slack         = 16
+	slack         = 32
 )
 
 // ErrTooWide says that one state has more steps than can be held.
@@ -43,9 +43,9 @@ type Stepper struct {
 	// The batch is at input, a record to resume at spare, and steps at output.
 	input, spare, output int
 
-	expand, begin, resume api.Function
-	stack                 [4]uint64
-	log                   log
+	expand, resume api.Function
+	stack          [5]uint64
+	log            log
 }
 
 // NewStepper returns a stepper whose endless steps end when ctx does.
@@ -56,7 +56,7 @@ func (p *Program) NewStepper(ctx context.Context) (*Stepper, error) {
 	}
 	s := &Stepper{
 		program: p, module: module, input: p.dataSize, expand: module.ExportedFunction("expand"),
-		begin: module.ExportedFunction("begin"), resume: module.ExportedFunction("resume"),
+		resume: module.ExportedFunction("resume"),
 	}
 	s.ctx = context.WithValue(ctx, stepperKey{}, s)
 	s.spare = s.input + p.BatchSize()*p.Size
@@ -75,7 +75,11 @@ func (s *Stepper) mapMemory() {
 	s.setCell(limitCell, len(s.memory)-2*s.program.Size-slack)
 }
 
-func (s *Stepper) grow() error {
+// growUnless doubles the memory, unless there has been an error.
+func (s *Stepper) growUnless(err error) error {
+	if err != nil {
+		return err
+	}
 	if len(s.memory) >= largestOutput {
 		return ErrTooWide
 	}
@@ -98,7 +102,7 @@ func (s *Stepper) records(address, size int) Records {
 
 func (s *Stepper) call(f api.Function, args ...int) (int, error) {
 	for i, arg := range args {
-		s.stack[i] = uint64(arg)
+		s.stack[i] = uint64(uint32(arg))
 	}
 	s.log.attempts = nil
 	if err := f.CallWithStack(s.ctx, s.stack[:]); err != nil {
@@ -132,14 +136,14 @@ func (s *Stepper) Batch(count int) Records { return s.records(s.input, count*s.p
 func (s *Stepper) Expand(from, to int) (Steps, error) {
 	for {
 		s.setCell(flagsCell, 0)
-		next, err := s.call(s.expand, s.input+from*s.program.Size, from, to, s.output)
+		next, err := s.call(s.expand, s.input+from*s.program.Size, from, to, s.output, -1)
 		switch {
 		case err != nil:
 			return Steps{}, err
 		case next == from && s.cell(unfinishedCell) > mostUnfinished:
 			next, err = from+1, s.untangle(from)
 		case next == from:
-			if err = s.grow(); err == nil {
+			if err = s.growUnless(nil); err == nil {
 				continue
 			}
 		}
@@ -159,29 +163,32 @@ func (s *Stepper) Successors(state []byte) (Steps, error) {
 // come to their end are Unfinished.
 func (s *Stepper) Begin(state []byte) (Records, error) {
 	copy(s.Batch(1).StateAt(0), state)
-	return s.produce(s.begin, s.input, nil)
+	return s.begin(0)
+}
+
+func (s *Stepper) begin(source int) (Records, error) {
+	for {
+		next, err := s.call(s.expand, s.input+source*s.program.Size, source, source+1, s.output, 0)
+		if err == nil && next > source {
+			return s.records(s.output, s.cell(startsTable+4*next)*s.program.Size), nil
+		}
+		if err = s.growUnless(err); err != nil {
+			return Records{}, err
+		}
+	}
 }
 
 // Resume goes on from an Unfinished record of the step that Begin began. If the
 // step ends there, it takes that flag off the record and returns nothing.
 func (s *Stepper) Resume(unfinished Record) (Records, error) {
-	records, err := s.produce(s.resume, s.spare, unfinished)
-	unfinished[flagsAt] = s.memory[s.spare+flagsAt]
-	return records, err
-}
-
-// produce calls a function that makes records from the one at an address.
-func (s *Stepper) produce(f api.Function, address int, content Record) (Records, error) {
 	for {
-		copy(s.memory[address:], content)
-		end, err := s.call(f, address, s.output)
-		if err != nil {
-			return Records{}, err
-		}
-		if end < s.cell(limitCell) {
+		copy(s.memory[s.spare:], unfinished)
+		end, err := s.call(s.resume, s.spare, s.output)
+		if err == nil && end < s.cell(limitCell) {
+			unfinished[flagsAt] = s.memory[s.spare+flagsAt]
 			return s.records(s.output, end-s.output), nil
 		}
-		if err := s.grow(); err != nil {
+		if err = s.growUnless(err); err != nil {
 			return Records{}, err
 		}
 	}

@@ -98,7 +98,7 @@ func (s *Stepper) diverging(source int, looping Record) Record {
 // untangle expands a state whose held sequences branch too much, or loop, for
 // compiled code.
 func (s *Stepper) untangle(source int) error {
-	first, err := s.produce(s.begin, s.input+source*s.program.Size, nil)
+	first, err := s.begin(source)
 	if err != nil {
 		return err
 	}
@@ -112,11 +112,12 @@ func (s *Stepper) untangle(source int) error {
 		return true
 	})
 	for err == nil && s.output+len(steps) > s.cell(limitCell) {
-		err = s.grow()
+		err = s.growUnless(nil)
 	}
 	if err == nil {
 		copy(s.memory[s.output:], steps)
 		s.setCell(startsTable+4*(source+1), len(seen))
+		_, err = s.call(s.module.ExportedFunction("compare"), s.input, s.output, s.output+len(steps))
 	}
 	return err
 }

@@ -2,36 +2,37 @@ package store
 
 import (
 	"encoding/binary"
-	"slices"
 
 	"whorl.example/whorl/internal/step"
 )
 
 // A Codec is one worker's use of a Tree. It decodes a batch of states, and then
-// encodes their successors by redoing only the nodes above what changed. It
-// works through the batch node by node, in loops without unpredictable branches.
+// encodes their successors by redoing only the nodes above what changed.
+//
+// It works through a batch node by node. Each inner loop is a function of its
+// own, with few variables and no branch that depends on the data.
 type Codec struct {
 	tree  *Tree
 	batch int
 	// decoded has, for each node, its value in each state of the batch.
 	decoded []uint64
 
-	// These describe each step that is being encoded.
-	records []byte
-	changes []uint64
-	sources []uint16
+	// records are those being encoded, and fromScratch says that they have no source.
+	records     raw[byte]
+	fromScratch bool
 	// levels has the work in hand for each depth of the tree.
-	levels           []*level
-	numbers, missing []uint32
+	levels  []*level
+	numbers Numbers
 }
 
-// A level lists the steps that need a new value of some node.
+// A level lists the records that need a new value of some node.
 type level struct {
-	steps []uint32
-	// places says where each is in the level above.
-	places []uint32
-	values []uint64
+	entries []entry
+	values  []uint64
 }
+
+// An entry is the offset of a record, and its place in the level above.
+type entry struct{ record, place uint32 }
 
 // NewCodec returns a codec for batches of up to the format's BatchSize.
 func (t *Tree) NewCodec() *Codec {
@@ -39,7 +40,7 @@ func (t *Tree) NewCodec() *Codec {
 	return &Codec{tree: t, batch: batch, decoded: make([]uint64, len(t.nodes)*batch)}
 }
 
-func (c *Codec) column(node int) []uint64 { return c.decoded[node*c.batch:][:c.batch] }
+func (c *Codec) column(n *node) []uint64 { return c.decoded[n.index*c.batch:][:c.batch] }
 
 // Decode writes the states of keys into records, which become the sources of
 // the next Encode. It may zero the first bytes after a record's state.
@@ -47,128 +48,130 @@ func (c *Codec) Decode(keys []Key, records step.Records) {
 	t := c.tree
 	t.lock.RLock()
 	defer t.lock.RUnlock()
-	copy(c.column(0), keys)
-	bytes := records.Bytes[:cap(records.Bytes)]
-	for i := range t.nodes {
-		n, column := &t.nodes[i], c.column(i)[:len(keys)]
-		if n.piece != nil {
-			at := n.piece.offset
-			for _, value := range column {
-				binary.LittleEndian.PutUint64(bytes[at:], value)
-				at += records.Size
-			}
+	copy(c.column(t.nodes[0]), keys)
+	for _, n := range t.nodes {
+		column := c.column(n)[:len(keys)]
+		if n.children == nil {
+			scatter(column, rawOf(records.Bytes[n.offset:]), uint64(records.Size))
 			continue
 		}
-		left, right := c.column(n.children[0])[:len(column)], c.column(n.children[1])[:len(column)]
-		leftValues, rightValues := t.nodes[n.children[0]].table.values.Items, t.nodes[n.children[1]].table.values.Items
-		for j, pair := range column {
-			left[j], right[j] = leftValues[uint32(pair)], rightValues[pair>>32]
-		}
+		left, right := n.children[0], n.children[1]
+		split(column, rawOf(c.column(left)), rawOf(c.column(right)), rawOf(left.table.values.Items), rawOf(right.table.values.Items))
 	}
 }
 
-// Encode returns the keys of steps from sources, which is the batch of the last
-// Decode. The result is valid until the next call.
-func (c *Codec) Encode(steps, sources step.Records) ([]Key, error) {
-	c.prepare(steps)
-	after, before := c.records, sources.Bytes[:cap(sources.Bytes)]
-	size, pieces := steps.Size, c.tree.pieces
-	for i := range c.changes {
-		record := after[i*size:]
-		source := step.Record(record).Source()
-		old := before[source*size:]
-		var changes uint64
-		for j := range pieces {
-			p := &pieces[j]
-			changes |= p.bit & -uint64(oneIf(p.of(record) != p.of(old)))
-		}
-		c.changes[i], c.sources[i] = changes, uint16(source)
+//go:noinline
+func scatter(values []uint64, bytes raw[byte], stride uint64) {
+	offset := uint64(0)
+	for _, value := range values {
+		binary.LittleEndian.PutUint64(wordAt(bytes, offset), value)
+		offset += stride
 	}
-	return c.encodeAll()
 }
+
+//go:noinline
+func split(pairs []uint64, left, right, leftValues, rightValues raw[uint64]) {
+	for i, pair := range pairs {
+		*left.at(uint64(i)), *right.at(uint64(i)) = *leftValues.at(uint64(uint32(pair))), *rightValues.at(pair >> 32)
+	}
+}
+
+// Encode returns the keys of steps from the batch of the last Decode. The
+// result is valid until the next call.
+func (c *Codec) Encode(steps step.Records) ([]Key, error) { return c.encodeAll(steps, false) }
 
 // EncodeAny is Encode for states that need not follow from anything.
-func (c *Codec) EncodeAny(states step.Records) ([]Key, error) {
-	c.prepare(states)
-	for i := range c.changes {
-		c.changes[i], c.sources[i] = ^uint64(0), 0
-	}
-	return c.encodeAll()
-}
-
-func sized[T any](items []T, count int) []T { return slices.Grow(items[:0], count)[:count] }
-
-func (c *Codec) prepare(records step.Records) {
-	count := records.Len()
-	c.records = records.Bytes[:cap(records.Bytes)]
-	c.changes, c.sources = sized(c.changes, count), sized(c.sources, count)
-	c.numbers, c.missing = sized(c.numbers, count), sized(c.missing, count)
-}
+func (c *Codec) EncodeAny(states step.Records) ([]Key, error) { return c.encodeAll(states, true) }
 
 func (c *Codec) level(depth, count int) *level {
 	if depth == len(c.levels) {
 		c.levels = append(c.levels, &level{})
 	}
 	l := c.levels[depth]
-	l.steps, l.places, l.values = sized(l.steps, count), sized(l.places, count), sized(l.values, count)
+	l.entries, l.values = sized(l.entries, count), sized(l.values, count)
 	return l
 }
 
-func (c *Codec) encodeAll() ([]Key, error) {
-	root := c.level(0, len(c.changes))
-	for i := range root.steps {
-		root.steps[i] = uint32(i)
+func (c *Codec) encodeAll(records step.Records, fromScratch bool) ([]Key, error) {
+	c.records, c.fromScratch = rawOf(records.Bytes), fromScratch
+	root := c.level(0, records.Len())
+	for i, entries := 0, root.entries; i < len(entries); i++ {
+		entries[i].record = uint32(i * records.Size)
 	}
 	c.tree.lock.RLock()
 	defer c.tree.lock.RUnlock()
-	return root.values, c.encode(0, 0)
+	return root.values, c.encode(c.tree.nodes[0], 0)
 }
 
-// encode finds the values of a node for the steps in the level of its depth.
-func (c *Codec) encode(index, depth int) error {
-	t, n := c.tree, &c.tree.nodes[index]
-	steps, values := c.levels[depth].steps, c.levels[depth].values
-	values = values[:len(steps)]
-	if n.piece != nil {
-		p, records, size := *n.piece, c.records, t.format.Size
-		for i, s := range steps {
-			values[i] = p.of(records[int(s)*size:])
-		}
+// encode finds the values of a node for the entries in the level of its depth.
+func (c *Codec) encode(n *node, depth int) error {
+	entries, values := c.levels[depth].entries, c.levels[depth].values
+	if n.children == nil {
+		gather(entries, rawOf(values), raw[byte]{c.records.at(uint64(n.offset))}, n.mask)
 		return nil
 	}
-	column, sources := c.column(index), c.sources
-	for i, s := range steps {
-		values[i] = column[sources[s]]
+	if !c.fromScratch {
+		inherit(entries, rawOf(values), c.records, rawOf(c.column(n)))
 	}
-	for side, index := range n.children {
-		child := &t.nodes[index]
-		below := c.level(depth+1, len(steps))
-		if !below.selectFrom(steps, c.changes, child.bits) {
+	for side, child := range n.children {
+		below := c.level(depth+1, len(entries))
+		if c.fromScratch {
+			for place, e := range entries {
+				below.entries[place] = entry{e.record, uint32(place)}
+			}
+		} else if below.entries = below.entries[:changed(entries, rawOf(below.entries), c.records, child.changes)]; len(below.entries) == 0 {
 			continue
 		}
-		if err := c.encode(index, depth+1); err != nil {
+		if err := c.encode(child, depth+1); err != nil {
 			return err
 		}
-		if err := child.table.numberAll(below.values[:len(below.steps)], c.numbers, c.missing, &t.lock, t.budget); err != nil {
+		numbers, err := c.numbers.in(&child.table, below.values[:len(below.entries)], &c.tree.lock, c.tree.budget)
+		if err != nil {
 			return err
 		}
-		shift := uint(32*side) & 63
-		other, numbers := ^(uint64(1<<32-1) << shift), c.numbers[:len(below.steps)]
-		for i, place := range below.places[:len(numbers)] {
-			values[place] = values[place]&other | uint64(numbers[i])<<shift
-		}
+		join(below.entries, rawOf(numbers), rawOf(values), side)
 	}
 	return nil
 }
 
-// selectFrom keeps the steps whose changes include one of bits, and reports
-// whether there are any.
-func (l *level) selectFrom(steps []uint32, changes []uint64, bits uint64) bool {
-	kept, places, count := l.steps, l.places[:len(l.steps)], 0
-	for place, s := range steps {
-		kept[count], places[count] = s, uint32(place)
-		count += oneIf(changes[s]&bits != 0)
+// gather reads a leaf from each record.
+//
+//go:noinline
+func gather(entries []entry, values raw[uint64], leaves raw[byte], mask uint64) {
+	for i := range entries {
+		*values.at(uint64(i)) = binary.LittleEndian.Uint64(wordAt(leaves, uint64(entries[i].record))) & mask
 	}
-	l.steps = kept[:count]
-	return count > 0
+}
+
+// inherit starts each record with its source's value of a node.
+//
+//go:noinline
+func inherit(entries []entry, values raw[uint64], records raw[byte], column raw[uint64]) {
+	for i := range entries {
+		*values.at(uint64(i)) = *column.at(uint64(headerAt(records, uint64(entries[i].record)).Source()))
+	}
+}
+
+// changed keeps the entries whose record has one of some changes, and counts them.
+//
+//go:noinline
+func changed(entries []entry, kept raw[entry], records raw[byte], changes uint64) (count int) {
+	for place := range entries {
+		record := entries[place].record
+		*kept.at(uint64(count)) = entry{record, uint32(place)}
+		count += oneIf(headerAt(records, uint64(record)).Changes()&changes != 0)
+	}
+	return count
+}
+
+// join puts a child's numbers into one side of its parent's pairs.
+//
+//go:noinline
+func join(entries []entry, numbers raw[uint32], pairs raw[uint64], side int) {
+	scale := uint64(1) << (32 * side)
+	other := ^((1<<32 - 1) * scale)
+	for i := range entries {
+		pair := pairs.at(uint64(entries[i].place))
+		*pair = *pair&other | uint64(*numbers.at(uint64(i)))*scale
+	}
 }

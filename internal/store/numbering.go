@@ -25,13 +25,9 @@ func (n *Numbering) Len() int { return int(n.table.count.Load()) }
 // Value returns what has a number. Nobody may be adding values.
 func (n *Numbering) Value(number uint32) uint64 { return n.table.values.Items[number] }
 
-// Numbers is one worker's room for the results of a Numbering.
-type Numbers struct{ numbers, missing []uint32 }
-
-// Of returns the numbers of values in n. They are valid until the next call.
-func (b *Numbers) Of(n *Numbering, values []uint64) ([]uint32, error) {
-	b.numbers, b.missing = sized(b.numbers, len(values)), sized(b.missing, len(values))
-	n.lock.RLock()
-	defer n.lock.RUnlock()
-	return b.numbers, n.table.numberAll(values, b.numbers, b.missing, &n.lock, n.budget)
+// Of returns the numbers of values in a numbering. They are valid until the next call.
+func (n *Numbers) Of(numbering *Numbering, values []uint64) ([]uint32, error) {
+	numbering.lock.RLock()
+	defer numbering.lock.RUnlock()
+	return n.in(&numbering.table, values, &numbering.lock, numbering.budget)
 }

@@ -36,28 +36,36 @@ func (s *Set) Len() uint64 { return s.count.Load() }
 // Free gives the set's memory back.
 func (s *Set) Free() { s.buckets.Free() }
 
+// recentBits sizes an Adder's memory of recent keys to fit the second-level cache.
+const recentBits = 15
+
 // An Adder is one worker's use of a Set.
 type Adder struct {
-	set            *Set
-	hashes         []uint64
-	missing, fresh []uint32
+	inserter
+	set *Set
+	// recent has keys that are in the set. Most steps lead to a state that another
+	// step has just led to, and finding it here saves a miss of all caches.
+	recent *[1 << recentBits]Key
+	// keys are those of a batch that are not recent, and indices their places in it.
+	keys, hashes []uint64
+	indices      []uint32
 }
 
 // NewAdder returns an Adder for s.
-func (s *Set) NewAdder() *Adder { return &Adder{set: s} }
+func (s *Set) NewAdder() *Adder { return &Adder{set: s, recent: new([1 << recentBits]Key)} }
 
-// Add adds keys, and returns the indices of those that were new, in order. The
-// result is valid until the next call. After an error the set is of no use.
+// Add adds keys, none of them zero, and returns the indices of those that were
+// new. The result is valid until the next call. After an error the set is of no use.
 func (a *Adder) Add(keys []Key) ([]uint32, error) {
+	a.keys, a.indices = sized(a.keys, len(keys)), sized(a.indices, len(keys))
+	a.keys = a.keys[:sift(keys, a.recent, rawOf(a.keys), rawOf(a.indices))]
+	a.hashes, a.fresh = sized(a.hashes, len(a.keys)), a.fresh[:0]
+
 	s := a.set
 	s.lock.RLock()
 	defer s.lock.RUnlock()
-	a.hashes, a.missing, a.fresh = sized(a.hashes, len(keys)), sized(a.missing, len(keys)), sized(a.fresh, len(keys))[:0]
-	for {
+	for !a.try() {
 		g := s.buckets.geometry
-		if a.try(keys) {
-			return a.fresh, nil
-		}
 		err := alone(&s.lock, func() error {
 			if s.buckets.geometry != g {
 				return nil
@@ -68,38 +76,38 @@ func (a *Adder) Add(keys []Key) ([]uint32, error) {
 			return nil, err
 		}
 	}
+	for i, fresh := range a.fresh {
+		a.fresh[i] = a.indices[fresh]
+	}
+	return a.fresh, nil
 }
 
-// try adds keys, or stops because the set needs new buckets.
-func (a *Adder) try(keys []Key) (complete bool) {
-	var widest Key
-	b := &a.set.buckets
-	hasher, hashes := b.hasher(), a.hashes[:len(keys)]
+// sift keeps the keys that are not recent, with their indices, and counts them.
+//
+//go:noinline
+func sift(keys []Key, recent *[1 << recentBits]Key, kept raw[Key], indices raw[uint32]) (count int) {
 	for i, key := range keys {
-		hashes[i] = hasher.hash(key)
-		widest |= key
+		slot := &recent[key*golden>>(64-recentBits)]
+		*kept.at(uint64(count)), *indices.at(uint64(count)) = key, uint32(i)
+		count += oneIf(*slot != key)
+		*slot = key
 	}
-	if widest&^a.set.widest.Load() != 0 {
-		a.set.widest.Or(widest)
+	return count
+}
+
+// try adds the keys, or stops because the set needs new buckets.
+func (a *Adder) try() (complete bool) {
+	s := a.set
+	widest := s.buckets.hash(a.keys, rawOf(a.hashes))
+	if widest&^s.widest.Load() != 0 {
+		s.widest.Or(widest)
 	}
-	if !b.fits(widest) || a.set.Len() > uint64(b.slots())/5*4 {
+	if !s.buckets.fits(widest) || s.Len() > uint64(s.buckets.slots())/5*4 {
 		return false
 	}
-	fresh, count := a.fresh[:len(keys)], len(a.fresh)
-	complete = true
-	for _, i := range b.absent(hashes, a.missing) {
-		outcome := b.insert(hashes[i])
-		if outcome == noRoom {
-			complete = false
-			break
-		}
-		if count < len(fresh) {
-			fresh[count] = i
-		}
-		count += int(outcome)
-	}
-	a.set.count.Add(uint64(count - len(a.fresh)))
-	a.fresh = fresh[:count]
+	before := len(a.fresh)
+	complete = a.insert(&s.buckets, a.hashes)
+	s.count.Add(uint64(len(a.fresh) - before))
 	return complete
 }
 
@@ -133,39 +141,4 @@ func (s *Set) replace() error {
 	old.Free()
 	s.buckets = next
 	return err
-}
-
-// moveTo inserts every hash in next, in parallel, and reports whether all fit.
-func (b *buckets) moveTo(next *buckets, rehash bool, workers int) bool {
-	const share, batch = hugePage / 32, 256
-	from, to := b.hasher(), next.hasher()
-	var taken atomic.Int64
-	var lost atomic.Bool
-	var group sync.WaitGroup
-	for range min(workers, (len(b.Items)+share-1)/share) {
-		group.Go(func() {
-			var hashes []uint64
-			missing := make([]uint32, batch*2*len(bucket{}))
-			for start := int(taken.Add(share)) - share; start < len(b.Items); start = int(taken.Add(share)) - share {
-				end := min(start+share, len(b.Items))
-				for first := start; first < end; first += batch {
-					hashes = b.hashesIn(hashes, first, min(first+batch, end))
-					if rehash {
-						for i, hash := range hashes {
-							hashes[i] = to.hash(from.key(hash))
-						}
-						next.absent(hashes, missing) // This brings their buckets into the cache.
-					}
-					for _, hash := range hashes {
-						if next.insert(hash) == noRoom {
-							lost.Store(true)
-						}
-					}
-				}
-				b.discard(start, end)
-			}
-		})
-	}
-	group.Wait()
-	return !lost.Load()
 }

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"math"
 	"math/bits"
 	"runtime"
 	"sync"
@@ -14,7 +13,6 @@ type table struct {
 	// slots is an open-addressed index of values: zero, busy or a number.
 	slots  Array[uint32]
 	values Array[uint64]
-	shift  uint8
 
 	_     [cacheLine]byte
 	count atomic.Uint32
@@ -24,15 +22,17 @@ type table struct {
 const (
 	cacheLine = 64
 	// busy marks a slot whose value is being written.
-	busy = math.MaxUint32
+	busy = 1 << 31
 	// Two odd multipliers with well-mixed bits.
 	golden, mixer = 0x9e3779b97f4a7c15, 0xd6e8feb86659fd93
 )
 
-func (t *table) home(value uint64) int {
-	hash := value * golden
-	return int((hash ^ hash>>32) * mixer >> (t.shift & 63))
+func scramble(value uint64) uint64 {
+	high, low := bits.Mul64(value^mixer, golden)
+	return high ^ low>>32
 }
+
+func (t *table) home(value uint64) int { return int(scramble(value) & uint64(len(t.slots.Items)-1)) }
 
 // number returns the number of value, or zero if it is new and t must grow first.
 func (t *table) number(value uint64) uint32 {
@@ -57,31 +57,18 @@ func (t *table) number(value uint64) uint32 {
 	}
 }
 
-// lookUp finds the numbers of those values that are in their home slot. It has
-// no branch that depends on a load, so that cache misses overlap. It returns
-// the indices of the other values, in missing.
-func (t *table) lookUp(wanted []uint64, numbers, missing []uint32) []uint32 {
-	slots, values := t.slots.Items, t.values.Items
-	numbers, missing = numbers[:len(wanted)], missing[:len(wanted)]
-	misses := 0
+// lookUp finds the numbers of those values that are in their home slot, and
+// lists the indices of the others in missing. It has no branch that depends on
+// a load, so that cache misses overlap.
+//
+//go:noinline
+func lookUp(wanted []uint64, numbers, missing, slots raw[uint32], values raw[uint64], mask uint64) (misses int) {
 	for i, value := range wanted {
-		number := atomic.LoadUint32(&slots[t.home(value)])
-		if number == busy {
-			number = 0
-		}
-		numbers[i] = number
-		missing[misses] = uint32(i)
-		misses += oneIf(values[number] != value) | oneIf(number == 0)
+		number := atomic.LoadUint32(slots.at(scramble(value)&mask)) &^ busy
+		*numbers.at(uint64(i)), *missing.at(uint64(misses)) = number, uint32(i)
+		misses += oneIf(*values.at(uint64(number))^value|uint64(number-1)>>31 != 0)
 	}
-	return missing[:misses]
-}
-
-// oneIf compiles to an instruction, not a branch.
-func oneIf(condition bool) int {
-	if condition {
-		return 1
-	}
-	return 0
+	return misses
 }
 
 func (t *table) full() bool { return int(t.count.Load())+1 >= len(t.values.Items) }
@@ -110,7 +97,7 @@ func (t *table) grow(budget *Budget) error {
 		return err
 	}
 	t.free()
-	t.values, t.slots, t.shift = values, slots, uint8(64-bits.TrailingZeros(uint(slotCount)))
+	t.values, t.slots = values, slots
 	t.count.Store(uint32(count))
 	// The newest values are looked up most, so they get their home slots.
 	for number := count; number > 0; number-- {
@@ -128,11 +115,15 @@ func (t *table) free() {
 	t.values.Free()
 }
 
-// numberAll puts the numbers of values in numbers, using scratch. The caller
-// holds lock for reading.
-func (t *table) numberAll(values []uint64, numbers, scratch []uint32, lock *sync.RWMutex, budget *Budget) error {
-	for _, i := range t.lookUp(values, numbers, scratch) {
-		for numbers[i] = t.number(values[i]); numbers[i] == 0; numbers[i] = t.number(values[i]) {
+// Numbers is one worker's room for numbering batches of values.
+type Numbers struct{ numbers, missing []uint32 }
+
+// in returns the numbers of values in t. The caller holds lock for reading.
+func (n *Numbers) in(t *table, values []uint64, lock *sync.RWMutex, budget *Budget) ([]uint32, error) {
+	n.numbers, n.missing = sized(n.numbers, len(values)), sized(n.missing, len(values))
+	misses := lookUp(values, rawOf(n.numbers), rawOf(n.missing), rawOf(t.slots.Items), rawOf(t.values.Items), uint64(len(t.slots.Items)-1))
+	for _, i := range n.missing[:misses] {
+		for n.numbers[i] = t.number(values[i]); n.numbers[i] == 0; n.numbers[i] = t.number(values[i]) {
 			err := alone(lock, func() error {
 				if !t.full() {
 					return nil
@@ -140,11 +131,11 @@ func (t *table) numberAll(values []uint64, numbers, scratch []uint32, lock *sync
 				return t.grow(budget)
 			})
 			if err != nil {
-				return err
+				return nil, err
 			}
 		}
 	}
-	return nil
+	return n.numbers, nil
 }
 
 // alone runs change with lock held for writing. The caller holds it for reading.

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"encoding/binary"
 	"sync"
 
 	"whorl.example/whorl/internal/step"
@@ -18,47 +17,30 @@ type Key = uint64
 type Tree struct {
 	format step.Format
 	budget *Budget
-	// nodes are in preorder, and pieces in order of offset.
-	nodes  []node
-	pieces []piece
+	// nodes are in preorder.
+	nodes []*node
 	// lock is held for writing while a table grows.
 	lock sync.RWMutex
 }
 
-// A piece is a run of bytes in a record.
-type piece struct {
-	offset int
-	mask   uint64
-	// bit is set in the changes of a step that alters it. Pieces may share one.
-	bit uint64
-}
-
-func (p *piece) of(record []byte) uint64 {
-	return binary.LittleEndian.Uint64(record[p.offset:]) & p.mask
-}
-
 type node struct {
-	// piece is set in a leaf, and children otherwise.
-	piece    *piece
-	children [2]int
-	// bits are those of all pieces below.
-	bits  uint64
-	table table
+	index int
+	// A leaf has no children. It is the bytes of mask at offset in a record.
+	children []*node
+	offset   int
+	mask     uint64
+	// changes are the bits of step.Record.Changes for its bytes.
+	changes uint64
+	table   table
 }
 
-// NewTree returns an empty tree for the states of records. Free it when done.
-func NewTree(format step.Format, budget *Budget) (*Tree, error) {
+// NewTree returns an empty tree for the states of records. It compresses best
+// if the sample, which may be empty, is typical of them. Free it when done.
+func NewTree(format step.Format, sample [][]byte, budget *Budget) (*Tree, error) {
 	t := &Tree{format: format, budget: budget}
-	count := max(2, (format.Width+7)/8)
-	t.pieces = make([]piece, count)
-	for i := range t.pieces {
-		from, to := i*format.Width/count, (i+1)*format.Width/count
-		t.pieces[i] = piece{offset: format.Header + from, mask: 1<<(8*(to-from)) - 1, bit: 1 << (i * min(count, 64) / count)}
-	}
-	t.nodes = make([]node, 0, 2*count-1)
-	t.addNode(t.pieces)
-	for i := 1; i < len(t.nodes); i++ {
-		if err := t.nodes[i].table.grow(budget); err != nil {
+	t.addNode(newShaper(sample, format.Grain()), 0, format.Width)
+	for _, n := range t.nodes[1:] {
+		if err := n.table.grow(budget); err != nil {
 			t.Free()
 			return nil, err
 		}
@@ -66,23 +48,23 @@ func NewTree(format step.Format, budget *Budget) (*Tree, error) {
 	return t, nil
 }
 
-func (t *Tree) addNode(pieces []piece) int {
-	index := len(t.nodes)
-	t.nodes = t.nodes[:index+1]
-	n := &t.nodes[index]
-	if len(pieces) == 1 {
-		n.piece, n.bits = &pieces[0], pieces[0].bit
-		return index
+func (t *Tree) addNode(shaper *shaper, from, to int) *node {
+	n := &node{index: len(t.nodes), offset: t.format.Header + from}
+	t.nodes = append(t.nodes, n)
+	grain := t.format.Grain()
+	n.changes = 1<<((to+grain-1)/grain) - 1<<(from/grain)
+	if root := n.index == 0; root || to-from > pieceSize {
+		cut := shaper.cut(from, to, root)
+		n.children = []*node{t.addNode(shaper, from, cut), t.addNode(shaper, cut, to)}
+	} else {
+		n.mask = 1<<(8*(to-from)) - 1
 	}
-	half := len(pieces) / 2
-	n.children = [2]int{t.addNode(pieces[:half]), t.addNode(pieces[half:])}
-	n.bits = t.nodes[n.children[0]].bits | t.nodes[n.children[1]].bits
-	return index
+	return n
 }
 
 // Free gives the tree's memory back.
 func (t *Tree) Free() {
-	for i := range t.nodes {
-		t.nodes[i].table.free()
+	for _, n := range t.nodes {
+		n.table.free()
 	}
 }

@@ -39,7 +39,11 @@ const (
 	Sub64       Op = 0x7d
 	Mul64       Op = 0x7e
 	Div64       Op = 0x7f
+	Or64        Op = 0x84
+	Xor64       Op = 0x85
+	Shl64       Op = 0x86
 	Narrow      Op = 0xa7
+	WidenU      Op = 0xad
 	Widen       Op = 0xac
 )
 
@@ -48,6 +52,7 @@ const (
 	opBr, opBrIf, opBrTable, opCall      = 0x0c, 0x0d, 0x0e, 0x10
 	opGet, opSet, opTee                  = 0x20, 0x21, 0x22
 	opI32Const, opI64Const               = 0x41, 0x42
+	vectorPrefix                         = 0xfd
 	noResult                             = 0x40
 )
 
@@ -143,12 +148,19 @@ func (f *Func) Store(size, offset int) *Func {
 }
 
 func (f *Func) access(size, offset int, op byte) *Func {
-	const vectorPrefix, unaligned = 0xfd, 0
+	const unaligned = 0
 	if size == 16 {
 		f.code = append(f.code, vectorPrefix)
 	}
 	f.code = appendIndex(append(f.code, op, unaligned), offset)
 	return f
+}
+
+// EqualLanes pops two vectors, and pushes an I32 with a bit for each lane of
+// size bytes that is the same in both.
+func (f *Func) EqualLanes(size int) *Func {
+	f.indexed(vectorPrefix, [...]int{1: 0x23, 2: 0x2d, 4: 0x37, 8: 0xd6}[size])
+	return f.indexed(vectorPrefix, [...]int{1: 0x64, 2: 0x84, 4: 0xa4, 8: 0xc4}[size])
 }
 
 // CopyMemory pops a size, a source and a destination, which may overlap.

@@ -189,6 +189,6 @@ func (x *expander) expandKey(key store.Key) (reach.Batch, error) {
 	if err != nil {
 		return reach.Batch{}, err
 	}
-	targets, err := x.codec.Encode(steps.Records, x.stepper.Batch(1))
+	targets, err := x.codec.Encode(steps.Records)
 	return reach.Batch{Sources: x.source[:], Steps: &steps, Targets: targets}, err
 }

@@ -127,8 +127,19 @@ func (s Search) Run(ctx context.Context) (Outcome, error) {
 
 func (r *run) satisfied() bool { return len(r.Goals) > 0 && r.open == 0 }
 
-func (r *run) begin() (err error) {
-	if r.tree, err = store.NewTree(r.Program.Format, r.Budget); err != nil {
+func (r *run) begin() error {
+	stepper, err := r.Program.NewStepper(r.ctx)
+	if err != nil {
+		return err
+	}
+	if r.start, err = stepper.Start(); err != nil {
+		return err
+	}
+	sample, err := wander(stepper, r.start)
+	if err != nil {
+		return err
+	}
+	if r.tree, err = store.NewTree(r.Program.Format, sample, r.Budget); err != nil {
 		return err
 	}
 	if r.Listener != nil {
@@ -139,13 +150,7 @@ func (r *run) begin() (err error) {
 	if r.visited, err = store.NewSet(r.Budget, r.Workers); err != nil {
 		return err
 	}
-	if err = r.addWorker(); err != nil {
-		return err
-	}
-	w := r.workers[0]
-	if r.start, err = w.stepper.Start(); err != nil {
-		return err
-	}
+	w := r.addWorker(stepper)
 	for goal := range r.Goals {
 		if r.start.Flags()&r.Goals[goal].Flags != 0 {
 			if err = r.report(Finding{goal, engine.Path{r.start}, true}); err != nil {
@@ -217,9 +222,11 @@ func (r *run) expandLevel() error {
 		const sharesPerWorker = 3
 		busy := max(1, min(r.Workers, left/sharesPerWorker))
 		for len(r.workers) < busy {
-			if err := r.addWorker(); err != nil {
+			stepper, err := r.Program.NewStepper(r.ctx)
+			if err != nil {
 				return err
 			}
+			r.addWorker(stepper)
 		}
 		var group sync.WaitGroup
 		for _, w := range r.workers[1:busy] {

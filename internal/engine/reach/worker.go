@@ -47,18 +47,14 @@ type worker struct {
 	err   error
 }
 
-func (r *run) addWorker() error {
-	stepper, err := r.Program.NewStepper(r.ctx)
-	if err != nil {
-		return err
-	}
+func (r *run) addWorker(stepper *step.Stepper) *worker {
 	w := &worker{run: r, index: len(r.workers), stepper: stepper, codec: r.tree.NewCodec(), adder: r.visited.NewAdder()}
 	w.current.Budget, w.next.Budget, w.origins = r.Budget, r.Budget, newOrigins(r.Budget)
 	if r.Listener != nil {
 		w.ear = r.Listener.Ear()
 	}
 	r.workers = append(r.workers, w)
-	return nil
+	return w
 }
 
 func (w *worker) free() {
@@ -132,7 +128,7 @@ func (w *worker) expand(s share) error {
 		reached(r.Goals, r.open, r.Program.Layout, sources, &steps, func(goal, source, choice int) {
 			w.hits = append(w.hits, hit{goal, s.first + StateID(source), choice})
 		})
-		if err = w.store(s, sources, &steps); err != nil {
+		if err = w.store(s, &steps); err != nil {
 			return err
 		}
 		from = steps.To
@@ -141,8 +137,8 @@ func (w *worker) expand(s share) error {
 }
 
 // store adds the states after steps from a share.
-func (w *worker) store(s share, sources step.Records, steps *step.Steps) error {
-	keys, err := w.codec.Encode(steps.Records, sources)
+func (w *worker) store(s share, steps *step.Steps) error {
+	keys, err := w.codec.Encode(steps.Records)
 	if err != nil {
 		return err
 	}
