@@ -75,7 +75,7 @@ type Send struct {
 
 // A Receive takes the oldest message if it matches. All matching uses the
 // values from before the receive; fields are then stored from left to right.
-// It fails if the queue's messages have another number of fields.
+// It fails if the queue's messages have fewer fields, or more unless it has Keep.
 type Receive struct {
 	Span   source.Span
 	Queue  Expr

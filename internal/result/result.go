@@ -82,6 +82,8 @@ type Check struct {
 	Reason string `json:"reason,omitempty"`
 	// Size is how far the search had come when the verdict was reached.
 	Size
+	// Reductions names those that the search used.
+	Reductions []string `json:"reductions,omitempty"`
 	// Trace is the counterexample, or the witness of a reachability query that holds.
 	Trace *Trace `json:"trace,omitempty"`
 	// Notes qualify the verdict: it is vacuous, or rests on an unfair run.
@@ -91,6 +93,8 @@ type Check struct {
 // A Count is the size of a state space.
 type Count struct {
 	Size
+	// Reductions names those that the search used.
+	Reductions []string `json:"reductions,omitempty"`
 	// Complete is false if the search stopped early, for Reason.
 	Complete bool    `json:"complete"`
 	Reason   string  `json:"reason,omitempty"`
@@ -101,6 +105,9 @@ type Count struct {
 type Coverage struct {
 	DeadCode []DeadCode `json:"dead_code"`
 	Channels []Fill     `json:"channels"`
+	// LowerBounds says that a reduction may have hidden a higher fill, or a value
+	// that wraps. Dead code is exact either way.
+	LowerBounds bool `json:"lower_bounds,omitempty"`
 }
 
 // DeadCode is a stretch of source of which no statement ever runs.

@@ -80,12 +80,11 @@ func (c *code) poll(r *model.Receive) {
 
 // receive takes a message that search has found.
 func (c *code) receive(q queueRef, r *model.Receive, index operand) {
-	q = c.checkArity(q, r.Span, len(r.Fields), wasm.Ne)
-	message := c.message(q, index)
-	event := received
-	if r.Keep {
-		event = copied
+	event := copied
+	if !r.Keep {
+		q, event = c.checkArity(q, r.Span, len(r.Fields), wasm.Ne), received
 	}
+	message := c.message(q, index)
 	c.announceQueued(event, q, message)
 	c.bind(r.Fields, c.queuedFields(q, message))
 	if r.Keep {

@@ -184,7 +184,7 @@ func (r *run) reportProbes(all bool) error {
 		}
 		// A stepper of its own keeps working after the search is cancelled.
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(r.ctx), time.Minute)
-		path, err := shorten(ctx, r.Program, r.Goals[next.goal], next.choices)
+		path, err := Shorten(ctx, r.Program, r.Goals[next.goal], next.choices)
 		cancel()
 		if err == nil {
 			err = r.report(Finding{Goal: next.goal, Path: path})

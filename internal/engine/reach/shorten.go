@@ -24,8 +24,8 @@ type shortener struct {
 	deadline time.Time
 }
 
-// shorten returns a path to goal that is no longer than the one of choices.
-func shorten(ctx context.Context, program *step.Program, goal Goal, choices []int) (engine.Path, error) {
+// Shorten returns a path to goal that is no longer than the one of choices.
+func Shorten(ctx context.Context, program *step.Program, goal Goal, choices []int) (engine.Path, error) {
 	stepper, err := program.NewStepper(ctx)
 	if err != nil {
 		return nil, err
