@@ -85,20 +85,18 @@ func (s *session) look(ctx context.Context, m monitor, fairness Fairness) (found
 		m.options.Movers = fairness != NoFairness || len(s.choices) > 0
 	}
 	err = s.withProgram(ctx, m.options, func(program *step.Program, options step.Options) (err error) {
-		search := reach.Search{Resources: s.resources(), Program: program, Found: func(finding reach.Finding) error {
+		search := reach.Search{Program: program, Found: func(finding reach.Finding) error {
 			found = &witness{options: options, layout: program.Layout, finding: &finding}
 			return nil
 		}}
 		if m.goal != nil {
 			search.Goals = []reach.Goal{*m.goal}
 		}
-		var outcome reach.Outcome
-		var lasso *cycle.Lasso
-		if m.acceptance == nil {
-			outcome, err = search.Run(ctx)
-		} else {
-			lasso, outcome, err = cycle.Search{Search: search, Acceptance: fair(*m.acceptance, program, options, fairness)}.Run(ctx)
+		var acceptance *cycle.Acceptance
+		if m.acceptance != nil {
+			acceptance = new(fair(*m.acceptance, program, options, fairness))
 		}
+		lasso, outcome, err := s.explore(ctx, search, acceptance)
 		if found == nil && lasso != nil {
 			found = &witness{options: options, layout: program.Layout, lasso: lasso}
 		}

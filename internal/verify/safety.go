@@ -27,7 +27,7 @@ var safetyGoals = map[string]reach.Goal{
 func (s *session) checkSafety(ctx context.Context, checks []*check) error {
 	return s.withProgram(ctx, step.Options{}, func(program *step.Program, options step.Options) error {
 		open := slices.DeleteFunc(slices.Clone(checks), func(c *check) bool { return c.decided })
-		search := reach.Search{Resources: s.resources(), Program: program}
+		search := reach.Search{Program: program}
 		for _, c := range open {
 			search.Goals = append(search.Goals, safetyGoals[c.Name])
 		}
@@ -38,7 +38,7 @@ func (s *session) checkSafety(ctx context.Context, checks []*check) error {
 			}
 			return err
 		}
-		outcome, err := search.Run(ctx)
+		_, outcome, err := s.explore(ctx, search, nil)
 		if err != nil || !outcome.Complete {
 			return err
 		}

@@ -2,7 +2,6 @@ package verify
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"runtime"
 	"sync"
@@ -13,46 +12,6 @@ import (
 	"whorl.example/whorl/internal/result"
 	"whorl.example/whorl/internal/store"
 )
-
-// Fairness says which infinite runs count.
-type Fairness uint8
-
-// The kinds of fairness, each for every process.
-const (
-	// NoFairness counts every run.
-	NoFairness Fairness = iota
-	// WeakFairness drops runs on which a process that can always move never does.
-	WeakFairness
-	// StrongFairness drops runs on which a process can move again and again but never does.
-	StrongFairness
-)
-
-// Options steer a search. The zero value runs every check, on all cores, in
-// the memory that is free. Cancelling the context ends a search with what it
-// has found; the context's cause is then the reason for what is inconclusive.
-type Options struct {
-	// Only names the checks to run.
-	Only []string
-	// KeepGoing lets the other checks finish after one is violated. Without
-	// it they get a few more seconds.
-	KeepGoing bool
-	// NoReduce turns off whatever merges or skips states.
-	NoReduce bool
-	Fairness Fairness
-	// FairChoices are labels of statements. A run on which one of them is
-	// enabled again and again but never taken does not count.
-	FairChoices []string
-
-	Workers int
-	// Memory limits the search, in bytes.
-	Memory  uint64
-	Timeout time.Duration
-
-	// OnProgress is called a few times a second, and OnVerdict once for each
-	// check as soon as it is decided. No two calls overlap.
-	OnProgress func(result.Progress)
-	OnVerdict  func(result.Check)
-}
 
 // A session is one call of Check or Count.
 type session struct {
@@ -110,14 +69,6 @@ func (s *session) size() result.Size {
 		States: s.meter.States.Load(), Transitions: s.meter.Transitions.Load(),
 		Depth: int(s.meter.Depth.Load()), Bytes: s.budget.Peak(),
 	}
-}
-
-// reason words the error that ended a search.
-func (s *session) reason(err error) string {
-	if errors.Is(err, store.ErrMemory) {
-		return fmt.Sprintf("the memory limit of %d MiB was reached", (s.options.Memory+1<<20-1)>>20)
-	}
-	return fmt.Sprint(err)
 }
 
 func (s *session) announce(c *check) {

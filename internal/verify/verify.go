@@ -121,7 +121,7 @@ func Count(ctx context.Context, m *model.Model, options Options) *result.Count {
 	defer done()
 	defer s.showProgress(nil)()
 	err := s.withProgram(s.ctx, step.Options{}, func(program *step.Program, _ step.Options) error {
-		_, err := reach.Search{Resources: s.resources(), Program: program}.Run(s.ctx)
+		_, _, err := s.explore(s.ctx, reach.Search{Program: program}, nil)
 		return err
 	})
 	count := &result.Count{Size: s.size(), Complete: err == nil, Seconds: time.Since(s.began).Seconds()}

@@ -1,0 +1,50 @@
+package verify
+
+import (
+	"time"
+
+	"whorl.example/whorl/internal/result"
+)
+
+// Fairness says which infinite runs count.
+type Fairness uint8
+
+// The kinds of fairness, each for every process.
+const (
+	// NoFairness counts every run.
+	NoFairness Fairness = iota
+	// WeakFairness drops runs on which a process that can always move never does.
+	WeakFairness
+	// StrongFairness drops runs on which a process can move again and again but never does.
+	StrongFairness
+)
+
+// Options steer a search. The zero value runs every check, on all cores, in
+// the memory that is free. Cancelling the context ends a search with what it
+// has found; the context's cause is then the reason for what is inconclusive.
+type Options struct {
+	// Only names the checks to run.
+	Only []string
+	// KeepGoing lets the other checks finish after one is violated. Without
+	// it they get a few more seconds.
+	KeepGoing bool
+	// NoReduce turns off whatever merges or skips states.
+	NoReduce bool
+	// Reduce, if not empty, names the only reductions to use. Each is still left
+	// out where it would not be sound, but no longer where it saves little.
+	Reduce   []string
+	Fairness Fairness
+	// FairChoices are labels of statements. A run on which one of them is
+	// enabled again and again but never taken does not count.
+	FairChoices []string
+
+	Workers int
+	// Memory limits the search, in bytes.
+	Memory  uint64
+	Timeout time.Duration
+
+	// OnProgress is called a few times a second, and OnVerdict once for each
+	// check as soon as it is decided. No two calls overlap.
+	OnProgress func(result.Progress)
+	OnVerdict  func(result.Check)
+}
