@@ -24,9 +24,9 @@ type buckets struct {
 	ones uint64
 }
 
-func newBuckets(g geometry, budget *Budget) (b buckets, err error) {
+func newBuckets(g geometry, budget *Budget, taken int) (b buckets, err error) {
 	b = buckets{geometry: g, ones: 1 | 1<<g.laneBits}
-	b.Array, err = NewArray[bucket](budget, 1<<g.bucketBits)
+	b.Array, err = newArray[bucket](budget, 1<<g.bucketBits, taken)
 	return b, err
 }
 

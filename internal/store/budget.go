@@ -1,5 +1,5 @@
-// Package store holds the states that a search has seen, without loss and in
-// little memory, for any number of workers at once.
+// Package store holds the states that a search has seen, in little memory and
+// for any number of workers at once. Only Bits loses any.
 package store
 
 import (
@@ -15,33 +15,64 @@ var ErrMemory = errors.New("out of memory")
 // concurrent use.
 type Budget struct {
 	limit      uint64
-	used, peak atomic.Int64
+	used, peak atomic.Uint64
+	// whole is the budget that this is a part of, or nil.
+	whole *Budget
 }
 
-// NewBudget returns a budget of limit bytes.
-func NewBudget(limit uint64) *Budget { return &Budget{limit: limit} }
+// NewBudget returns a budget of limit bytes, or of what the process may still
+// map if that is less.
+func NewBudget(limit uint64) *Budget { return &Budget{limit: min(limit, addressSpaceLeft())} }
+
+// Part returns a budget of limit bytes whose memory also counts in b.
+func (b *Budget) Part(limit uint64) *Budget { return &Budget{limit: limit, whole: b} }
+
+// Limit returns the most bytes that can be taken.
+func (b *Budget) Limit() uint64 { return b.limit }
+
+// Used returns the bytes that have been taken and not returned.
+func (b *Budget) Used() uint64 { return b.used.Load() }
 
 // Peak returns the most bytes that have been taken at once since ResetPeak.
-func (b *Budget) Peak() uint64 { return uint64(b.peak.Load()) }
+func (b *Budget) Peak() uint64 { return b.peak.Load() }
 
 // ResetPeak forgets what has been returned.
 func (b *Budget) ResetPeak() { b.peak.Store(b.used.Load()) }
 
-// Take accounts for memory that the caller is about to use.
-func (b *Budget) Take(bytes int) error {
-	used := b.used.Add(int64(bytes))
-	if uint64(used) > b.limit {
-		b.Return(bytes)
-		return ErrMemory
+// take accounts for memory that the caller is about to use. A refusal never
+// shows in used, where it could make another worker's request fail.
+func (b *Budget) take(bytes int) error {
+	var used uint64
+	for taken := false; !taken; {
+		before := b.used.Load()
+		if used = before + uint64(bytes); used > b.limit {
+			return ErrMemory
+		}
+		taken = b.used.CompareAndSwap(before, used)
 	}
-	for peak := b.peak.Load(); used > peak && !b.peak.CompareAndSwap(peak, used); {
-		peak = b.peak.Load()
+	if b.whole != nil {
+		if err := b.whole.take(bytes); err != nil {
+			b.used.Add(-uint64(bytes))
+			return err
+		}
 	}
+	Raise(&b.peak, used)
 	return nil
 }
 
-// Return undoes Take.
-func (b *Budget) Return(bytes int) { b.used.Add(-int64(bytes)) }
+// giveBack undoes take.
+func (b *Budget) giveBack(bytes int) {
+	for ; b != nil; b = b.whole {
+		b.used.Add(-uint64(bytes))
+	}
+}
+
+// Raise makes a counter at least value.
+func Raise(counter *atomic.Uint64, value uint64) {
+	for old := counter.Load(); value > old && !counter.CompareAndSwap(old, value); {
+		old = counter.Load()
+	}
+}
 
 // leastMapped is the size from which arrays are kept outside Go's heap, where
 // they can have huge pages and go back to the system at once.
@@ -58,9 +89,14 @@ type Array[T any] struct {
 
 // NewArray allocates count items. Free them when done.
 func NewArray[T any](budget *Budget, count int) (Array[T], error) {
+	return newArray[T](budget, count, 0)
+}
+
+// newArray is NewArray for a caller who has taken some of the bytes already.
+func newArray[T any](budget *Budget, count, taken int) (Array[T], error) {
 	var item T
 	array := Array[T]{budget: budget, bytes: count * int(unsafe.Sizeof(item))}
-	if err := budget.Take(array.bytes); err != nil {
+	if err := budget.take(array.bytes - taken); err != nil {
 		return Array[T]{}, err
 	}
 	if array.bytes < leastMapped || !canMap {
@@ -69,7 +105,7 @@ func NewArray[T any](budget *Budget, count int) (Array[T], error) {
 	}
 	mapping, start, err := mapMemory(array.bytes)
 	if err != nil {
-		budget.Return(array.bytes)
+		budget.giveBack(array.bytes - taken)
 		return Array[T]{}, ErrMemory
 	}
 	array.mapping, array.Items = mapping, unsafe.Slice((*T)(unsafe.Pointer(&mapping[start])), count)
@@ -79,7 +115,7 @@ func NewArray[T any](budget *Budget, count int) (Array[T], error) {
 // Free gives the memory back. The zero Array may be freed too.
 func (a *Array[T]) Free() {
 	if a.budget != nil {
-		a.budget.Return(a.bytes)
+		a.budget.giveBack(a.bytes)
 	}
 	if a.mapping != nil {
 		unmapMemory(a.mapping)

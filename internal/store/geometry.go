@@ -46,10 +46,12 @@ func (g geometry) hash(keys []Key, hashes raw[uint64]) (widest Key) {
 	return widest
 }
 
-// key undoes hash.
-func (g geometry) key(hash uint64) Key {
+// unhash turns hashes back into their keys.
+func (g geometry) unhash(hashes []uint64) {
 	unused, highShift := 64-g.lowBits-g.highBits, 64-g.highBits
-	x := hash * unmixer
-	x = (x ^ x>>32>>unused<<unused) * ungolden
-	return x>>highShift<<32 | x&(1<<highShift-1)>>unused
+	for i, hash := range hashes {
+		x := hash * unmixer
+		x = (x ^ x>>32>>unused<<unused) * ungolden
+		hashes[i] = x>>highShift<<32 | x&(1<<highShift-1)>>unused
+	}
 }

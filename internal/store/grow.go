@@ -68,20 +68,23 @@ func (g geometry) hashOf(index int, lane uint64) uint64 {
 	return home<<(-g.bucketBits&63) | lane&^farthest<<(-g.laneBits&63)>>(g.bucketBits&63)
 }
 
-// reinsert moves some buckets by the usual way in.
-func (m *mover) reinsert(from, to int, rehash bool) {
-	m.hashes = m.hashes[:0]
+// hashesIn appends the hashes in some buckets.
+func (b *buckets) hashesIn(hashes []uint64, from, to int) []uint64 {
 	for index := from; index < to; index++ {
-		for _, word := range &m.old.Items[index] {
-			for ; word != 0; word >>= m.old.laneBits {
-				m.hashes = append(m.hashes, m.old.hashOf(index, word&(1<<m.old.laneBits-1)))
+		for _, word := range &b.Items[index] {
+			for ; word != 0; word >>= b.laneBits {
+				hashes = append(hashes, b.hashOf(index, word&(1<<b.laneBits-1)))
 			}
 		}
 	}
+	return hashes
+}
+
+// reinsert moves some buckets by the usual way in.
+func (m *mover) reinsert(from, to int, rehash bool) {
+	m.hashes = m.old.hashesIn(m.hashes[:0], from, to)
 	if rehash {
-		for i, hash := range m.hashes {
-			m.hashes[i] = m.old.key(hash)
-		}
+		m.old.unhash(m.hashes)
 		m.next.hash(m.hashes, rawOf(m.hashes))
 	}
 	m.add(m.hashes)

@@ -59,6 +59,21 @@ func (l *List[T]) Append(items ...T) error {
 	return err
 }
 
+// Pop removes the last item and returns it.
+func (l *List[T]) Pop() T {
+	l.length--
+	return *l.At(l.length)
+}
+
+// CopyFrom makes the list the first items of another.
+func (l *List[T]) CopyFrom(other *List[T], length int) (err error) {
+	for l.length = 0; l.length < length && err == nil; {
+		items := other.From(l.length)
+		err = l.Append(items[:min(len(items), length-l.length)]...)
+	}
+	return err
+}
+
 // Truncate keeps the first items, and the room for the others.
 func (l *List[T]) Truncate(length int) { l.length = length }
 

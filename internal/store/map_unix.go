@@ -12,9 +12,15 @@ const canMap = true
 
 // mapMemory maps at least size bytes, which begin at start.
 func mapMemory(size int) (mapping []byte, start int, err error) {
-	mapping, err = unix.Mmap(-1, 0, size+hugePage, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON)
-	if err != nil {
-		return nil, 0, err
+	// Small mappings get no advice, so that the system can join them: it allows
+	// a process only so many.
+	padding := hugePage * oneIf(size >= hugePage)
+	if uint64(size+padding) > addressSpaceLeft() {
+		return nil, 0, unix.ENOMEM
+	}
+	mapping, err = unix.Mmap(-1, 0, size+padding, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON)
+	if err != nil || padding == 0 {
+		return mapping, 0, err
 	}
 	start = int(-uintptr(unsafe.Pointer(&mapping[0])) % hugePage)
 	preferHugePages(mapping[start : start+size])

@@ -1,6 +1,8 @@
 package store
 
 import (
+	"iter"
+	"math/bits"
 	"sync"
 	"sync/atomic"
 )
@@ -26,7 +28,7 @@ type Set struct {
 // NewSet returns an empty set that grows on up to workers cores. Free it when done.
 func NewSet(budget *Budget, workers int) (*Set, error) {
 	const leastSlots = 1 << 12
-	first, err := newBuckets(newGeometry(leastSlots, 0), budget)
+	first, err := newBuckets(newGeometry(leastSlots, 0), budget, 0)
 	return &Set{budget: budget, workers: workers, buckets: first}, err
 }
 
@@ -111,34 +113,64 @@ func (a *Adder) try() (complete bool) {
 	return complete
 }
 
-// replace moves the keys to buckets that are twice as many, or that fit the widest.
-func (s *Set) replace() error {
-	old, widest := &s.buckets, s.widest.Load()
-	g, rehash := old.geometry, !old.fits(widest)
-	if rehash {
-		slots := old.slots()
+// nextGeometry has twice the buckets, or else lays keys out anew: because the
+// widest does not fit, or because narrow lanes have come to suffice.
+func (s *Set) nextGeometry() (g geometry, rehash bool) {
+	g, widest := s.buckets.geometry, s.widest.Load()
+	slots := g.slots()
+	if !g.fits(widest) {
 		if s.Len() > uint64(slots)/5*3 {
 			slots *= 2
 		}
-		g = newGeometry(slots, widest)
-	} else {
-		g.bucketBits++
+		return newGeometry(slots, widest), true
 	}
+	// What would fit half as many lanes has a bit to spare, and may stay narrow.
+	if g.laneBits == 64 && newGeometry(slots, widest).laneBits == 32 {
+		return newGeometry(2*slots, widest), true
+	}
+	g.bucketBits++
+	return g, false
+}
+
+// replace moves the keys to new buckets.
+func (s *Set) replace() error {
+	old := &s.buckets
+	g, rehash := s.nextGeometry()
 	// Without a rehash, the new buckets fill in the order that the old ones empty.
-	overlap := 0
+	reused := 0
 	if !rehash && old.mapping != nil {
-		overlap = old.bytes
+		reused = old.bytes
 	}
-	s.budget.Return(overlap)
-	next, err := newBuckets(g, s.budget)
-	s.budget.Return(-overlap)
+	next, err := newBuckets(g, s.budget, reused)
 	if err != nil {
 		return err
 	}
+	old.bytes -= reused
 	if !old.moveTo(&next, rehash, s.workers) {
 		err = ErrMemory
 	}
 	old.Free()
 	s.buckets = next
 	return err
+}
+
+// All yields the keys, some at a time and in no order. Nobody may be adding any.
+func (s *Set) All() iter.Seq[[]Key] {
+	return func(yield func([]Key) bool) {
+		var keys []Key
+		for from := 0; from < len(s.buckets.Items); from += bucketsPerBatch {
+			keys = s.buckets.hashesIn(keys[:0], from, from+bucketsPerBatch)
+			if s.buckets.unhash(keys); !yield(keys) {
+				return
+			}
+		}
+	}
+}
+
+// FingerprintMask has the most bits that keys can use, if a set that has grown
+// to between half and all of so many bytes is to have four bytes a slot.
+func FingerprintMask(bytes uint64) Key {
+	const bucketBytes, spare = 32, 3
+	width := min(64, bits.Len64(bytes/bucketBytes)-1+32-distanceBits-spare)
+	return (1<<(width/2)-1)<<32 | (1<<(width-width/2) - 1)
 }

@@ -71,6 +71,10 @@ func (s *shaper) cut(from, to int, root bool) int {
 	case len(cuts) == 1 || s.variety(from, to) < fewValues:
 		return cuts[len(cuts)/2]
 	}
+	// A sample that tells no cut from another would make the tree a long chain.
+	if middle := cuts[len(cuts)/2]; min(s.variety(from, middle), s.variety(middle, to)) == len(s.sample) {
+		return middle
+	}
 	balanced := sort.Search(len(cuts)-1, func(i int) bool { return s.variety(from, cuts[i]) >= s.variety(cuts[i], to) })
 	best, least := 0, 0.0
 	for _, cut := range cuts[max(0, balanced-3):min(len(cuts), balanced+3)] {
