@@ -52,6 +52,8 @@ type (
 	Options = verify.Options
 	// Fairness says which infinite runs count.
 	Fairness = verify.Fairness
+	// Method is a way to go through the states.
+	Method = verify.Method
 )
 
 // The kinds of fairness.
@@ -60,3 +62,23 @@ const (
 	WeakFairness   = verify.WeakFairness
 	StrongFairness = verify.StrongFairness
 )
+
+// The methods of search. The last three are lossy: they find violations, and
+// never make a check hold for want of one.
+const (
+	// Mixed is breadth first, with a little time for depth-first probes.
+	Mixed = verify.Mixed
+	// BreadthFirst has no probes.
+	BreadthFirst = verify.BreadthFirst
+	// DepthFirst is exact, as both of those are.
+	DepthFirst = verify.DepthFirst
+	// HashCompaction keeps a fingerprint of each state.
+	HashCompaction = verify.HashCompaction
+	// Bitstate keeps a few bits of each state.
+	Bitstate = verify.Bitstate
+	// Swarm makes varied bitstate searches for Options.Timeout, or else for SwarmTime.
+	Swarm = verify.Swarm
+)
+
+// SwarmTime is how long a Swarm runs if there is no time limit.
+const SwarmTime = verify.SwarmTime

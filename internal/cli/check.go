@@ -33,6 +33,7 @@ violated (with a run that shows it) or inconclusive (with the reason).`,
 	flags.BoolVar(&options.KeepGoing, "keep-going", false, "finish the other checks after one is violated")
 	flags.BoolVar(&a.results.style.FullTrace, "full-trace", false, "show all of a long trace")
 	searchFlags(command, &options)
+	methodFlags(command, &options, whorl.HashCompaction, whorl.Bitstate, whorl.Swarm)
 	return command
 }
 

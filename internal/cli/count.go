@@ -20,6 +20,7 @@ would use. An unfinished count exits 3.`,
 		return a.count(ctx, model, options)
 	})
 	searchFlags(command, &options)
+	methodFlags(command, &options, whorl.HashCompaction, whorl.Bitstate)
 	return command
 }
 

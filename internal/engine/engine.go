@@ -28,10 +28,27 @@ type Resources struct {
 	Meter   *Meter
 }
 
+// ForProbes returns the part of the budget that probes may use.
+func (r Resources) ForProbes() *store.Budget {
+	const share, most = 16, 128 << 20
+	return r.Budget.Part(min(r.Budget.Limit()/share, most))
+}
+
 // A Meter shows how far a running search has come.
 type Meter struct {
 	States, Transitions, Depth atomic.Uint64
+	// headStart is the time that the next search's probes get at once.
+	headStart atomic.Int64
 }
+
+// NoteRestart says that a probe met step.ErrSlots after it had run for some
+// time. In the search that starts over, it need not wait to get as far again.
+func (m *Meter) NoteRestart(spent time.Duration) {
+	m.headStart.Store(int64(2*spent + time.Millisecond))
+}
+
+// TakeHeadStart returns the time that probes get before they must wait their turn.
+func (m *Meter) TakeHeadStart() time.Duration { return time.Duration(m.headStart.Swap(0)) }
 
 // A Path is a run: the initial state, and then a record for each step.
 type Path []step.Record

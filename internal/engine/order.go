@@ -8,18 +8,15 @@ import (
 	"whorl.example/whorl/internal/step"
 )
 
-// An Order is the way in which the dives of a probe try steps. No one way
-// suits all models, so they take turns.
+// An Order is the way in which a dive tries steps. No one way suits all models,
+// so dives take turns.
 type Order struct {
-	// Dives counts those that have begun.
-	Dives int
-
-	random  *rand.Rand
-	rank    []int
-	choices []int
+	way int
+	// random is nil in the first dive.
+	random *rand.Rand
+	rank   []int
 }
 
-// The ways of an Order.
 const (
 	// newestFirst is Spin's. A process runs on for as long as it can.
 	newestFirst = iota
@@ -27,41 +24,43 @@ const (
 	roundRobin
 	atRandom
 	byRandomRank
-	ways
+	// Ways is the number of dives in a round, which tries each way once.
+	Ways
 )
 
-// NextDive moves on to the next way. It returns how many rounds of all ways are complete.
-func (o *Order) NextDive() (rounds int) {
-	o.random = rand.New(rand.NewPCG(uint64(o.Dives), 1))
-	o.rank = o.random.Perm(step.ClaimPid + 1)
-	o.Dives++
-	return (o.Dives - 1) / ways
+// NewOrder returns the order of a dive. A process's own steps are in the order
+// of the model in dive zero, and in the others at random.
+func NewOrder(dive int) *Order {
+	o := &Order{way: dive % Ways}
+	if dive > 0 {
+		o.random = rand.New(rand.NewPCG(uint64(dive), 1))
+		o.rank = o.random.Perm(step.ClaimPid + 1)
+	}
+	return o
 }
 
-// Sort returns the indices of the steps from one state, the first to try first.
-// The result is valid until the next call. A process's own steps are in the
-// order of the model in the first dive, and then at random.
-func (o *Order) Sort(steps *step.Steps, lastMover int) []int {
-	o.choices = o.choices[:0]
-	for choice := range steps.Count(0) {
-		o.choices = append(o.choices, choice)
+// Sort arranges indices of the steps from one state, the first to try last.
+func (o *Order) Sort(choices []uint32, steps step.Records, lastMover int) {
+	if len(choices) < 2 {
+		return
 	}
-	if o.Dives > 1 {
-		o.random.Shuffle(len(o.choices), func(i, j int) { o.choices[i], o.choices[j] = o.choices[j], o.choices[i] })
+	if o.random == nil {
+		slices.Sort(choices)
+		slices.Reverse(choices)
+	} else {
+		o.random.Shuffle(len(choices), func(i, j int) { choices[i], choices[j] = choices[j], choices[i] })
 	}
-	way := (o.Dives - 1) % ways
-	rank := func(choice int) int {
-		switch mover := steps.At(choice).Mover(); way {
+	urgency := func(choice uint32) int {
+		switch mover := steps.At(int(choice)).Mover(); o.way {
 		case newestFirst:
-			return -mover
+			return mover
 		case roundRobin:
-			return int(uint8(mover - lastMover - 1))
+			return int(uint8(lastMover - mover))
 		default:
 			return o.rank[mover]
 		}
 	}
-	if way != atRandom {
-		slices.SortStableFunc(o.choices, func(a, b int) int { return cmp.Compare(rank(a), rank(b)) })
+	if o.way != atRandom {
+		slices.SortStableFunc(choices, func(a, b uint32) int { return cmp.Compare(urgency(a), urgency(b)) })
 	}
-	return o.choices
 }

@@ -42,6 +42,9 @@ type Report struct {
 	Checks []Check `json:"checks"`
 	// Coverage is set after a complete search of the model's states.
 	Coverage *Coverage `json:"coverage,omitempty"`
+	// SeenAtMost estimates the part of the states, from 0 to 1, that a lossy search
+	// has seen. Of several searches it is the least. It is zero if there is no estimate.
+	SeenAtMost float64 `json:"seen_at_most,omitempty"`
 	// Warnings are about the model, such as a value that wrapped.
 	Warnings []*source.Diagnostic `json:"warnings,omitempty"`
 	Seconds  float64              `json:"seconds"`
@@ -66,7 +69,7 @@ func (r *Report) Verdict() Verdict {
 type Size struct {
 	States      uint64 `json:"states"`
 	Transitions uint64 `json:"transitions"`
-	// Depth is the number of breadth-first levels below the initial state.
+	// Depth is the most steps that the search went from the initial state.
 	Depth int `json:"depth"`
 	// Bytes is the memory that the search's tables took.
 	Bytes uint64 `json:"bytes"`

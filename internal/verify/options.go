@@ -3,6 +3,7 @@ package verify
 import (
 	"time"
 
+	"whorl.example/whorl/internal/engine"
 	"whorl.example/whorl/internal/result"
 )
 
@@ -18,6 +19,22 @@ const (
 	// StrongFairness drops runs on which a process can move again and again but never does.
 	StrongFairness
 )
+
+// A Method is a way to go through the states. docs/search.md compares them.
+type Method = engine.Method
+
+// The methods. The last three are lossy: they find violations, and prove nothing.
+const (
+	Mixed          = engine.Mixed
+	BreadthFirst   = engine.BreadthFirst
+	DepthFirst     = engine.DepthFirst
+	HashCompaction = engine.HashCompaction
+	Bitstate       = engine.Bitstate
+	Swarm          = engine.Swarm
+)
+
+// SwarmTime is how long a Swarm runs, for all checks together, if there is no Timeout.
+const SwarmTime = time.Minute
 
 // Options steer a search. The zero value runs every check, on all cores, in
 // the memory that is free. Cancelling the context ends a search with what it
@@ -37,6 +54,10 @@ type Options struct {
 	// FairChoices are labels of statements. A run on which one of them is
 	// enabled again and again but never taken does not count.
 	FairChoices []string
+
+	Method Method
+	// MaxDepth, unless zero, is the most steps that a search goes from the initial state.
+	MaxDepth int
 
 	Workers int
 	// Memory limits the search, in bytes.

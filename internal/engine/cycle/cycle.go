@@ -4,6 +4,7 @@
 // lie on such a cycle as a graph of numbers. From time to time, and at the end,
 // it looks in that graph for a strongly connected component with a good cycle.
 // A little time goes to depth-first probes, for cycles that are long or deep.
+// The methods that are depth first make such dives alone.
 package cycle
 
 import (
@@ -14,7 +15,6 @@ import (
 
 	"whorl.example/whorl/internal/engine"
 	"whorl.example/whorl/internal/engine/reach"
-	"whorl.example/whorl/internal/step"
 	"whorl.example/whorl/internal/store"
 )
 
@@ -53,6 +53,9 @@ var errFound = errors.New("found a lasso")
 
 // Run returns a lasso if it finds one, and otherwise what reach.Search.Run does.
 func (s Search) Run(ctx context.Context) (*Lasso, reach.Outcome, error) {
+	if s.Method.Dives() {
+		return s.dive(ctx)
+	}
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	l := &listener{Search: s, ctx: ctx, cancel: cancel, began: time.Now()}
@@ -72,7 +75,6 @@ type listener struct {
 	Search
 	ctx    context.Context
 	cancel context.CancelCauseFunc
-	tree   *store.Tree
 	graph  *graph
 
 	began time.Time
@@ -85,8 +87,7 @@ type listener struct {
 }
 
 func (l *listener) Begin(tree *store.Tree) (err error) {
-	l.tree = tree
-	if l.graph, err = newGraph(l.Program, l.Acceptance, l.Budget); err == nil {
+	if l.graph, err = newGraph(l.Program, l.Acceptance, tree, l.Budget); err == nil && l.Method == engine.Mixed {
 		l.probing.Go(l.probe)
 	}
 	return err
@@ -114,81 +115,15 @@ func (l *listener) Rest(last bool, pathTo func(reach.StateID) (engine.Path, erro
 		return err
 	}
 	stem, err := pathTo(l.graph.origin(component[0]))
-	if err == nil {
-		l.lasso, err = l.closeLoop(l.graph, stem, component)
-	}
 	if err != nil {
 		return err
 	}
+	stepper, err := l.Program.NewStepper(l.ctx)
+	if err != nil {
+		return err
+	}
+	if l.lasso, err = newExpander(stepper, l.graph.tree).closeLoop(l.graph, stem, component); err != nil {
+		return err
+	}
 	return errFound
-}
-
-// closeLoop extends a path to the first node of a component by a good cycle.
-func (l *listener) closeLoop(g *graph, stem engine.Path, component []node) (*Lasso, error) {
-	path, err := l.follow(g, stem, g.loopIn(component))
-	if err != nil {
-		return nil, err
-	}
-	return &Lasso{path, len(stem) - 1}, nil
-}
-
-// follow extends a path by the steps that some edges of g stand for.
-func (l *listener) follow(g *graph, path engine.Path, edges []edge) (engine.Path, error) {
-	x, err := newExpander(l.ctx, l.Program, l.tree)
-	if err != nil {
-		return nil, err
-	}
-	recorder := g.newRecorder()
-	for _, wanted := range edges {
-		batch, err := x.expand(l.Program.State(path.Last()))
-		if err != nil {
-			return nil, err
-		}
-		record, err := recorder.find(batch, wanted)
-		if err != nil {
-			return nil, err
-		}
-		path = append(path, record)
-	}
-	return path, nil
-}
-
-// An expander gives the batch of one state at a time.
-type expander struct {
-	stepper *step.Stepper
-	codec   *store.Codec
-	source  [1]store.Key
-}
-
-func newExpander(ctx context.Context, program *step.Program, tree *store.Tree) (*expander, error) {
-	stepper, err := program.NewStepper(ctx)
-	return &expander{stepper: stepper, codec: tree.NewCodec()}, err
-}
-
-func (x *expander) keyOf(state []byte) (store.Key, error) {
-	copy(x.stepper.Batch(1).StateAt(0), state)
-	keys, err := x.codec.EncodeAny(x.stepper.Batch(1))
-	if err != nil {
-		return 0, err
-	}
-	return keys[0], nil
-}
-
-func (x *expander) expand(state []byte) (reach.Batch, error) {
-	key, err := x.keyOf(state)
-	if err != nil {
-		return reach.Batch{}, err
-	}
-	return x.expandKey(key)
-}
-
-func (x *expander) expandKey(key store.Key) (reach.Batch, error) {
-	x.source[0] = key
-	x.codec.Decode(x.source[:], x.stepper.Batch(1))
-	steps, err := x.stepper.Expand(0, 1)
-	if err != nil {
-		return reach.Batch{}, err
-	}
-	targets, err := x.codec.Encode(steps.Records)
-	return reach.Batch{Sources: x.source[:], Steps: &steps, Targets: targets}, err
 }

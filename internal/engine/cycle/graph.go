@@ -25,6 +25,8 @@ type graph struct {
 	program    *step.Program
 	acceptance Acceptance
 	budget     *store.Budget
+	// tree gives the keys that nodes number. The graph does not own it.
+	tree *store.Tree
 	// everything says that it has all steps instead, and no labels.
 	everything bool
 
@@ -42,8 +44,8 @@ type graph struct {
 
 const runHeader = 3
 
-func newGraph(program *step.Program, acceptance Acceptance, budget *store.Budget) (g *graph, err error) {
-	g = &graph{program: program, acceptance: acceptance, budget: budget, labelled: acceptance.needsLabels()}
+func newGraph(program *step.Program, acceptance Acceptance, tree *store.Tree, budget *store.Budget) (g *graph, err error) {
+	g = &graph{program: program, acceptance: acceptance, tree: tree, budget: budget, labelled: acceptance.needsLabels()}
 	g.edges.Budget, g.runs.Budget = budget, budget
 	g.nodes, err = store.NewNumbering(budget)
 	var labelsErr error
@@ -188,16 +190,16 @@ func (r *recorder) record(b reach.Batch) error {
 	return r.edges.Append(words...)
 }
 
-// find returns a copy of the step of a batch that an edge stands for.
-func (r *recorder) find(b reach.Batch, wanted edge) (step.Record, error) {
+// find returns the index of the step of a batch that an edge stands for.
+func (r *recorder) find(b reach.Batch, wanted edge) (int, error) {
 	nodes, labels, err := r.convert(b)
 	if err != nil {
-		return nil, err
+		return 0, err
 	}
 	for j, i := range r.kept {
 		if nodes[j] == wanted.to && (!r.labelled || labels[j] == wanted.label) {
-			return slices.Clone(b.Steps.At(int(i))), nil
+			return int(i), nil
 		}
 	}
-	return nil, errors.New("internal error: an edge of the graph is no step of the model")
+	return 0, errors.New("internal error: an edge of the graph is no step of the model")
 }

@@ -1,53 +1,41 @@
 package reach
 
 import (
-	"context"
-	"encoding/binary"
-	"slices"
+	"errors"
+	"math"
 	"time"
-
-	"github.com/zeebo/xxh3"
 
 	"whorl.example/whorl/internal/engine"
 	"whorl.example/whorl/internal/step"
 	"whorl.example/whorl/internal/store"
 )
 
-const (
-	firstQuota, largestQuota = 1 << 15, 1 << 23
-	bitsPerState             = 16
-)
-
 // A probe dives depth first, to find goals that lie too deep for the
-// breadth-first search to reach soon. Its dives get longer as time goes on. It
-// forgets and confuses states, and so proves nothing.
+// breadth-first search to reach soon. It proves nothing.
 type probe struct {
-	run     *run
-	stepper *step.Stepper
-	spent   time.Duration
+	run    *run
+	budget *store.Budget
+	// It may work while spent is less than its share of the time since began, plus headStart.
+	spent, headStart time.Duration
 
-	order engine.Order
-	quota int
-	seen  store.Array[uint64]
-	// record is the last on the stack; undo leads back to those before.
-	record step.Record
-	stack  store.List[frame]
-	undo   store.List[change]
+	// The first line follows Spin's order for as long as it has memory. The other
+	// starts over in other orders, for longer and longer. They take turns.
+	lines        [2]line
+	turns, dives int
 
 	// candidates are what it has found and not yet reported.
 	candidates []candidate
 	wanted     uint64
 }
 
-// A frame is a state on the stack, and the choice that leads to the next.
-type frame struct{ choice, undo int32 }
-
-// A change is a word of a record and its old value.
-type change struct {
-	offset int
-	word   uint64
+// A line is one dive after another.
+type line struct {
+	*diver
+	table table
+	quota uint64
 }
 
+// A candidate is a way to a goal. It is due when a shorter one is no longer worth waiting for.
 type candidate struct {
 	goal    int
 	choices []int
@@ -55,122 +43,83 @@ type candidate struct {
 }
 
 func newProbe(r *run, stepper *step.Stepper) *probe {
-	p := &probe{run: r, stepper: stepper, wanted: r.open, spent: engine.ProbeDelay / engine.ProbeShare}
-	p.stack.Budget, p.undo.Budget = r.Budget, r.Budget
+	p := &probe{run: r, budget: r.ForProbes(), wanted: r.open, headStart: r.Meter.TakeHeadStart()}
+	for i := range p.lines {
+		p.lines[i].diver = newDiver(&r.Search, stepper, p.budget)
+	}
 	return p
 }
 
 func (p *probe) free() {
-	p.seen.Free()
-	p.stack.Free()
-	p.undo.Free()
+	for i := range p.lines {
+		p.lines[i].end()
+	}
 }
 
-// takeTurn probes if that is due, and reports whether a candidate is.
-func (p *probe) takeTurn() (attention bool, err error) {
+func (l *line) end() {
+	if l.diver.free(); l.table != nil {
+		l.table.free()
+	}
+	l.table, l.done = nil, true
+}
+
+// takeTurns probes for as long as that is due, and reports whether a candidate is.
+func (p *probe) takeTurns() (attention bool, err error) {
 	now := time.Now()
 	if len(p.candidates) > 0 && now.After(p.candidates[0].due) {
 		return true, nil
 	}
-	if p.wanted &= p.run.open; p.wanted == 0 || now.Sub(p.run.began) < p.spent*engine.ProbeShare {
-		return false, nil
+	allowed := p.headStart + max(0, now.Sub(p.run.began)-engine.ProbeDelay)/engine.ProbeShare
+	for p.wanted &= p.run.open; p.wanted != 0 && p.spent < allowed && err == nil && !p.run.pause.Load(); {
+		err = p.takeTurn()
+		before := now
+		now = time.Now()
+		p.spent += now.Sub(before)
 	}
-	const movesPerTurn = 128
-	for i := 0; i < movesPerTurn && err == nil; i++ {
-		err = p.move()
+	if errors.Is(err, step.ErrSlots) {
+		p.run.Meter.NoteRestart(p.spent)
 	}
-	p.spent += time.Since(now)
 	return false, err
 }
 
-func (p *probe) restart() (err error) {
-	p.quota = min(firstQuota<<min(2*p.order.NextDive(), 16), largestQuota)
-	p.seen.Free()
-	if p.seen, err = store.NewArray[uint64](p.run.Budget, p.quota*bitsPerState/64); err != nil {
+func (p *probe) takeTurn() (err error) {
+	// A long turn for each line lets it keep the cache.
+	const turnsInARow = 8
+	l := &p.lines[p.turns/turnsInARow%len(p.lines)]
+	p.turns++
+	if l.done || l.states > l.quota {
+		err = p.restart(l)
+	}
+	var found []candidate
+	if err == nil {
+		found, err = l.takeTurn(p.wanted)
+	}
+	for _, next := range found {
+		next.due = time.Now().Add(engine.Patience)
+		p.wanted &^= 1 << next.goal
+		p.candidates = append(p.candidates, next)
+	}
+	if errors.Is(err, store.ErrMemory) {
+		l.end()
+		return nil
+	}
+	return err
+}
+
+func (p *probe) restart(l *line) error {
+	const firstQuota = 1 << 12
+	dive := p.dives
+	p.dives++
+	if l.quota = firstQuota << min(dive/engine.Ways, 20); dive == 0 {
+		l.quota = math.MaxUint64
+	}
+	l.end()
+	// A table of bits would be smaller, but one state taken for old ends a dive down a long corridor.
+	table, err := newFingerprintTable(p.budget, 1, math.MaxUint64)
+	if l.table = table; err != nil {
 		return err
 	}
-	p.record = slices.Clone(p.run.start)
-	p.stack.Truncate(0)
-	p.undo.Truncate(0)
-	p.visit(p.run.Program.State(p.record))
-	return nil
-}
-
-// visit marks a state, and reports whether it seems to be new.
-func (p *probe) visit(state []byte) bool {
-	hash := xxh3.HashSeed(state, uint64(p.order.Dives))
-	word := &p.seen.Items[hash>>32&uint64(len(p.seen.Items)-1)]
-	bits := uint64(1)<<(hash&63) | 1<<(hash>>6&63) | 1<<(hash>>12&63) | 1<<(hash>>18&63)
-	fresh := *word&bits != bits
-	*word |= bits
-	return fresh
-}
-
-// move takes one step forward, or else one back.
-func (p *probe) move() error {
-	if p.quota == 0 {
-		if err := p.restart(); err != nil {
-			return err
-		}
-	}
-	program := p.run.Program
-	steps, err := p.stepper.Successors(program.State(p.record))
-	if err != nil {
-		return err
-	}
-	reached(p.run.Goals, p.wanted, program.Layout, p.stepper.Batch(1), &steps, p.found)
-	for _, choice := range p.order.Sort(&steps, p.record.Mover()) {
-		if p.visit(steps.StateAt(choice)) {
-			p.quota--
-			return p.push(choice, steps.At(choice))
-		}
-	}
-	p.pop()
-	return nil
-}
-
-func (p *probe) push(choice int, next step.Record) error {
-	if err := p.stack.Push(frame{int32(choice), int32(p.undo.Len())}); err != nil {
-		return err
-	}
-	for offset := p.run.Program.Header; offset < len(next); offset += 8 {
-		if old := binary.LittleEndian.Uint64(p.record[offset:]); old != binary.LittleEndian.Uint64(next[offset:]) {
-			if err := p.undo.Push(change{offset, old}); err != nil {
-				return err
-			}
-		}
-	}
-	copy(p.record, next)
-	if p.undo.Len() > 2*largestQuota {
-		p.quota = 0
-	}
-	return nil
-}
-
-func (p *probe) pop() {
-	depth := p.stack.Len() - 1
-	if depth < 0 {
-		p.quota = 0
-		return
-	}
-	first := int(p.stack.At(depth).undo)
-	for i := first; i < p.undo.Len(); i++ {
-		binary.LittleEndian.PutUint64(p.record[p.undo.At(i).offset:], p.undo.At(i).word)
-	}
-	p.undo.Truncate(first)
-	p.stack.Truncate(depth)
-}
-
-func (p *probe) found(goal, _, choice int) {
-	var choices []int
-	for depth := range p.stack.Len() {
-		choices = append(choices, int(p.stack.At(depth).choice))
-	}
-	if choice >= 0 {
-		choices = append(choices, choice)
-	}
-	p.wanted &^= 1 << goal
-	p.candidates = append(p.candidates, candidate{goal, choices, time.Now().Add(engine.Patience)})
+	return l.begin(p.run.start, table.newVisited(), dive)
 }
 
 // reportProbes shortens and reports the candidates that are due, or all of them.
@@ -182,14 +131,8 @@ func (r *run) reportProbes(all bool) error {
 		if r.open&(1<<next.goal) == 0 {
 			continue
 		}
-		// A stepper of its own keeps working after the search is cancelled.
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(r.ctx), time.Minute)
-		path, err := Shorten(ctx, r.Program, r.Goals[next.goal], next.choices)
-		cancel()
-		if err == nil {
-			err = r.report(Finding{Goal: next.goal, Path: path})
-		}
-		if err != nil {
+		r.open &^= 1 << next.goal
+		if err := r.ReportShortened(r.ctx, next.goal, next.choices); err != nil {
 			return err
 		}
 	}

@@ -9,7 +9,8 @@ import (
 	"whorl.example/whorl/internal/step"
 )
 
-// shorteningTime is what each of the two ways to shorten a path gets.
+// Each of the two ways to shorten a path gets shorteningTime, and more for as
+// long as it keeps taking a tenth off.
 const shorteningTime = 150 * time.Millisecond
 
 // A turn is a step by a process: the nth of those that end with it. Unlike a
@@ -18,10 +19,24 @@ type turn struct{ pid, nth int }
 
 // A shortener looks for a shorter way to a goal than the one that it has.
 type shortener struct {
-	stepper  *step.Stepper
-	goal     Goal
-	start    step.Record
+	stepper *step.Stepper
+	goal    Goal
+	start   step.Record
+	// deadline was set when the path had length steps.
 	deadline time.Time
+	length   int
+}
+
+// ReportShortened calls Found with a shortened form of the path of some choices,
+// even if the context has ended.
+func (s *Search) ReportShortened(ctx context.Context, goal int, choices []int) error {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Minute)
+	defer cancel()
+	path, err := Shorten(ctx, s.Program, s.Goals[goal], choices)
+	if err != nil {
+		return err
+	}
+	return s.Found(Finding{Goal: goal, Path: path})
 }
 
 // Shorten returns a path to goal that is no longer than the one of choices.
@@ -34,16 +49,29 @@ func Shorten(ctx context.Context, program *step.Program, goal Goal, choices []in
 	if err != nil {
 		return nil, err
 	}
-	s := &shortener{stepper: stepper, goal: goal, start: start, deadline: time.Now().Add(shorteningTime)}
+	s := &shortener{stepper: stepper, goal: goal, start: start}
 	path, err := engine.Path{start}.Follow(stepper, s.dropTurns(choices))
 	if err != nil {
 		return nil, err
 	}
-	s.deadline = time.Now().Add(shorteningTime)
+	s.allowTime(len(path))
 	for radius := 1; !s.late() && radius < 1<<20; radius *= 4 {
 		path = s.cutCorners(path, radius)
+		s.noteLength(len(path))
 	}
 	return path, nil
+}
+
+// allowTime sets the deadline for a path of some length. A long one gets enough for a few passes.
+func (s *shortener) allowTime(length int) {
+	const timePerStep = 2 * time.Microsecond
+	s.length, s.deadline = length, time.Now().Add(shorteningTime+time.Duration(length)*timePerStep)
+}
+
+func (s *shortener) noteLength(length int) {
+	if length < s.length-s.length/10 {
+		s.allowTime(length)
+	}
 }
 
 func (s *shortener) late() bool { return time.Now().After(s.deadline) }
@@ -56,7 +84,7 @@ func (s *shortener) expand(state []byte) (steps step.Steps, last []int, arrived 
 	if err != nil {
 		return step.Steps{Records: step.Records{Format: s.stepper.Program().Format}}, nil, false
 	}
-	reached([]Goal{s.goal}, 1, s.stepper.Program().Layout, s.stepper.Batch(1), &steps, func(_, _, choice int) {
+	Reached([]Goal{s.goal}, 1, s.stepper.Program().Layout, s.stepper.Batch(1), &steps, func(_, _, choice int) {
 		if arrived = true; choice >= 0 {
 			last = []int{choice}
 		}
@@ -72,6 +100,9 @@ func (s *shortener) play(next func(*step.Steps) int) (choices []int, turns []tur
 		steps, last, arrived := s.expand(state)
 		if arrived {
 			return append(append([]int{}, choices...), last...), turns
+		}
+		if steps.Len() == 0 {
+			return nil, nil
 		}
 		choice := next(&steps)
 		if choice < 0 {
@@ -110,11 +141,19 @@ func (s *shortener) playTurns(turns []turn) ([]int, []turn) {
 // ever smaller stretches of the path (after Zeller's delta debugging).
 func (s *shortener) dropTurns(choices []int) []int {
 	left := choices
-	choices, turns := s.play(func(*step.Steps) int {
+	played, turns := s.play(func(*step.Steps) int {
+		if len(left) == 0 {
+			return -1
+		}
 		choice := left[0]
 		left = left[1:]
 		return choice
 	})
+	if played == nil {
+		return choices
+	}
+	choices = played
+	s.allowTime(len(choices))
 	try := func(fewer []turn) bool {
 		if len(fewer) == len(turns) || s.late() {
 			return false
@@ -122,6 +161,7 @@ func (s *shortener) dropTurns(choices []int) []int {
 		shorter, shorterTurns := s.playTurns(fewer)
 		if shorter != nil {
 			choices, turns = shorter, shorterTurns
+			s.noteLength(len(choices))
 		}
 		return shorter != nil
 	}

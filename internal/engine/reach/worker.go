@@ -48,7 +48,7 @@ type worker struct {
 }
 
 func (r *run) addWorker(stepper *step.Stepper) *worker {
-	w := &worker{run: r, index: len(r.workers), stepper: stepper, codec: r.tree.NewCodec(), adder: r.visited.NewAdder()}
+	w := &worker{run: r, index: len(r.workers), stepper: stepper, codec: r.tree.NewCodec(), adder: r.set.NewAdder()}
 	w.current.Budget, w.next.Budget, w.origins = r.Budget, r.Budget, newOrigins(r.Budget)
 	if r.Listener != nil {
 		w.ear = r.Listener.Ear()
@@ -74,8 +74,6 @@ func (w *worker) addInitial(state []byte) error {
 		return err
 	}
 	w.found = 1
-	w.run.Meter.States.Store(1)
-	w.run.Meter.Transitions.Store(0)
 	if err = w.origins.links.Append(link{}); err != nil {
 		return err
 	}
@@ -107,7 +105,7 @@ func (w *worker) work() {
 		w.err = w.expand(r.shares[index])
 		attention := len(w.hits) > 0
 		if w.index == 0 && r.probe != nil && w.err == nil && !attention {
-			attention, w.err = r.probe.takeTurn()
+			attention, w.err = r.probe.takeTurns()
 		}
 		if w.err != nil || attention {
 			r.pause.Store(true)
@@ -125,8 +123,12 @@ func (w *worker) expand(s share) error {
 		}
 		sources := w.stepper.Batch(len(s.keys))
 		w.flags |= steps.Flags
-		reached(r.Goals, r.open, r.Program.Layout, sources, &steps, func(goal, source, choice int) {
-			w.hits = append(w.hits, hit{goal, s.first + StateID(source), choice})
+		Reached(r.Goals, r.open, r.Program.Layout, sources, &steps, func(goal, source, choice int) {
+			if choice >= 0 && r.AtLimit(r.depth) {
+				r.cut.Store(true)
+			} else {
+				w.hits = append(w.hits, hit{goal, s.first + StateID(source), choice})
+			}
 		})
 		if err = w.store(s, &steps); err != nil {
 			return err
@@ -145,6 +147,10 @@ func (w *worker) store(s share, steps *step.Steps) error {
 	fresh, err := w.adder.Add(keys)
 	if err != nil {
 		return err
+	}
+	if len(fresh) > 0 && w.run.AtLimit(w.run.depth) {
+		w.run.cut.Store(true)
+		fresh = nil
 	}
 	w.run.Meter.States.Add(uint64(len(fresh)))
 	w.run.Meter.Transitions.Add(uint64(len(keys)))

@@ -1,0 +1,202 @@
+package reach
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"whorl.example/whorl/internal/engine"
+	"whorl.example/whorl/internal/step"
+)
+
+// run is the state of a breadth-first Search.
+type run struct {
+	Search
+	ctx   context.Context
+	began time.Time
+	exactTable
+	start   step.Record
+	workers []*worker
+	// open has a bit for each goal that has not been found.
+	open uint64
+	// probe is nil unless the method is Mixed and there are goals.
+	probe *probe
+
+	// depth is that of the current level.
+	depth int
+	// cut says that something lies beyond MaxDepth.
+	cut atomic.Bool
+	// shares is the current level, and taken counts those that workers have begun.
+	shares []share
+	taken  atomic.Int64
+	// pause asks workers to return after the share in hand.
+	pause atomic.Bool
+}
+
+// sweep is Run for the methods that are breadth first.
+func (s Search) sweep(ctx context.Context) (Outcome, error) {
+	r := &run{Search: s, ctx: ctx, began: time.Now(), depth: -1}
+	defer context.AfterFunc(ctx, func() { r.pause.Store(true) })()
+	defer r.free()
+	err := r.begin()
+	complete := false
+	for err == nil && !complete && !r.satisfied() {
+		if err = r.expandLevel(); err == nil && !r.satisfied() {
+			if complete = !r.nextLevel(); r.Listener != nil {
+				err = r.Listener.Rest(complete, func(state StateID) (engine.Path, error) { return r.pathTo(state, -1) })
+			}
+		}
+	}
+	// A goal that only a probe has reached is reported even if time is up.
+	if r.probe != nil && len(r.probe.candidates) > 0 && !r.satisfied() {
+		if reportErr := r.reportProbes(true); reportErr != nil || r.satisfied() {
+			err = reportErr
+		}
+	}
+	if err == nil && r.cut.Load() && !r.satisfied() {
+		err = engine.ErrDepth
+	}
+	if err != nil {
+		return Outcome{}, err
+	}
+	outcome := Outcome{Complete: complete && !r.cut.Load(), Flags: r.start.Flags()}
+	var steppers []*step.Stepper
+	for _, w := range r.workers {
+		outcome.Flags |= w.flags
+		steppers = append(steppers, w.stepper)
+	}
+	outcome.Coverage = r.Program.Coverage(steppers)
+	return outcome, nil
+}
+
+func (r *run) satisfied() bool { return r.Search.satisfied(r.open) }
+
+func (r *run) begin() error {
+	stepper, err := r.Program.NewStepper(r.ctx)
+	if err != nil {
+		return err
+	}
+	if r.start, r.open, err = r.Begin(stepper); err != nil {
+		return err
+	}
+	if r.exactTable, err = r.newExactTable(stepper, r.start); err != nil {
+		return err
+	}
+	if r.Listener != nil {
+		if err = r.Listener.Begin(r.tree); err != nil {
+			return err
+		}
+	}
+	w := r.addWorker(stepper)
+	if r.start.Flags()&step.Faulted != 0 {
+		return nil
+	}
+	if len(r.Goals) > 0 && r.Method == engine.Mixed {
+		r.probe = newProbe(r, w.stepper)
+	}
+	if err = w.addInitial(r.Program.State(r.start)); err != nil {
+		return err
+	}
+	r.nextLevel()
+	return nil
+}
+
+func (r *run) free() {
+	for _, w := range r.workers {
+		w.free()
+	}
+	if r.probe != nil {
+		r.probe.free()
+	}
+	if r.tree != nil {
+		if r.Listener != nil {
+			r.Listener.End()
+		}
+		r.exactTable.free()
+	}
+}
+
+// nextLevel makes the states that the workers have found the current level, and
+// reports whether there are any.
+func (r *run) nextLevel() bool {
+	total := 0
+	for _, w := range r.workers {
+		total += w.next.Len()
+	}
+	// A narrow level is cut finer, so that it still keeps all workers busy.
+	const smallestShare, sharesPerWorker = 32, 4
+	size := min(r.Program.BatchSize(), max(smallestShare, total/(sharesPerWorker*r.Workers)))
+	r.shares = r.shares[:0]
+	for _, w := range r.workers {
+		r.shares = w.turnOver(r.shares, size)
+	}
+	r.taken.Store(0)
+	if total > 0 {
+		r.depth++
+		r.Meter.Depth.Store(uint64(r.depth))
+	}
+	return total > 0
+}
+
+// expandLevel expands the current level, or stops when no goal is left.
+func (r *run) expandLevel() error {
+	for left := len(r.shares); left > 0 && !r.satisfied(); left = len(r.shares) - int(r.taken.Load()) {
+		r.pause.Store(false)
+		if r.ctx.Err() != nil {
+			return context.Cause(r.ctx)
+		}
+		// Waking a worker costs as much as a few shares.
+		const sharesPerWorker = 3
+		busy := max(1, min(r.Workers, left/sharesPerWorker))
+		for len(r.workers) < busy {
+			stepper, err := r.Program.NewStepper(r.ctx)
+			if err != nil {
+				return err
+			}
+			r.addWorker(stepper)
+		}
+		var group sync.WaitGroup
+		for _, w := range r.workers[1:busy] {
+			group.Go(w.work)
+		}
+		r.workers[0].work()
+		group.Wait()
+		if err := r.collect(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// collect reports what the workers have found, and then their first error.
+func (r *run) collect() error {
+	for _, w := range r.workers {
+		for _, hit := range w.hits {
+			if r.open&(1<<hit.goal) == 0 {
+				continue
+			}
+			path, err := r.pathTo(hit.state, hit.choice)
+			if err == nil {
+				err = r.report(Finding{hit.goal, path, true})
+			}
+			if err != nil {
+				return err
+			}
+		}
+		w.hits = w.hits[:0]
+	}
+	if i := slices.IndexFunc(r.workers, func(w *worker) bool { return w.err != nil }); i >= 0 {
+		return r.workers[i].err
+	}
+	if r.probe != nil {
+		return r.reportProbes(false)
+	}
+	return nil
+}
+
+func (r *run) report(finding Finding) error {
+	r.open &^= 1 << finding.Goal
+	return r.Found(finding)
+}
