@@ -15,9 +15,10 @@ func (s Style) Summary(report *result.Report) string {
 	p.verdicts(report.Checks)
 	if report.Coverage != nil {
 		p.deadCode(report.Coverage.DeadCode)
-		p.fills(report.Coverage.Channels)
+		p.fills(report.Coverage)
 	}
 	p.line()
+	p.reductions(report.Checks)
 	p.totals(report)
 	return p.text.String()
 }
@@ -28,10 +29,11 @@ func (s Style) Count(count *result.Count) string {
 	size := fmt.Sprintf("%s, %s, depth %s",
 		counted(count.States, "state"), counted(count.Transitions, "transition"), grouped(count.Depth))
 	if !count.Complete {
-		p.line(p.paint(yellow, "unfinished:"), " ", escape(count.Reason))
+		p.paragraph(p.paint(yellow, "unfinished:")+" ", len("unfinished: "), plain, escape(count.Reason))
 		size = "at least " + size
 	}
 	p.line(size, " ", p.paint(faint, "("+cost(count.Seconds, count.Bytes)+")"))
+	p.reductions([]result.Check{{Reductions: count.Reductions}})
 	return p.text.String()
 }
 
@@ -64,7 +66,7 @@ func (p *page) verdicts(checks []result.Check) {
 }
 
 // remark is the most telling thing to say beside a verdict. Only a reason,
-// which stands nowhere else, may take more than room columns.
+// which stands nowhere else, may take more than a few lines of room columns.
 func remark(check result.Check, room int) string {
 	text := check.Property
 	switch {
@@ -73,7 +75,35 @@ func remark(check result.Check, room int) string {
 	case text == "" && check.Trace != nil:
 		text = check.Trace.Ending.Message
 	}
-	return cutEnd(flatten(text), max(room, narrowest))
+	const mostLines = 4
+	text = flatten(text)
+	if lines := wrap(text, room); len(lines) > mostLines {
+		return wrap(text, (mostLines-1)*max(room, narrowest))[0] + " " + ellipsis
+	}
+	return text
+}
+
+// reductions names those that were used, and for which checks unless all had them.
+func (p *page) reductions(checks []result.Check) {
+	var lists []string
+	users := map[string][]string{}
+	for _, check := range checks {
+		if list := strings.Join(check.Reductions, ", "); list != "" {
+			if users[list] == nil {
+				lists = append(lists, list)
+			}
+			users[list] = append(users[list], check.Name)
+		}
+	}
+	for i, list := range lists {
+		if len(users[list]) < len(checks) {
+			lists[i] += " (" + strings.Join(users[list], ", ") + ")"
+		}
+	}
+	if len(lists) > 0 {
+		const lead = "Reductions: "
+		p.paragraph(p.paint(faint, lead), len(lead), faint, escape(strings.Join(lists, "; ")))
+	}
 }
 
 func (p *page) deadCode(stretches []result.DeadCode) {
@@ -109,17 +139,22 @@ func sourceRange(dead result.DeadCode) string {
 }
 
 // fills lists the channels in as many columns as fit.
-func (p *page) fills(channels []result.Fill) {
+func (p *page) fills(coverage *result.Coverage) {
+	channels, caveat := coverage.Channels, ""
 	if len(channels) == 0 {
 		return
 	}
 	entries, entryWidth := make([]string, len(channels)), 0
 	for i, fill := range channels {
-		entries[i] = fmt.Sprintf("%s: %d of %d", escape(fill.Channel), fill.Highest, fill.Capacity)
+		bound := ""
+		if coverage.LowerBounds && fill.Highest < fill.Capacity {
+			bound, caveat = "at least ", " (--no-reduce gives exact figures)"
+		}
+		entries[i] = fmt.Sprintf("%s: %s%d of %d", escape(fill.Channel), bound, fill.Highest, fill.Capacity)
 		entryWidth = max(entryWidth, columns(entries[i])+gap)
 	}
 	p.line()
-	p.line(p.paint(bold, "Highest fill of each channel:"))
+	p.line(p.paint(bold, "Highest fill of each channel"+caveat+":"))
 	for row := range slices.Chunk(entries, max(p.width()/(entryWidth+gap), 1)) {
 		parts := []string{spaces(gap)}
 		for _, entry := range row {

@@ -47,6 +47,35 @@ func TestSummary(t *testing.T) {
 	}))
 }
 
+func TestSummaryNamesReductions(t *testing.T) {
+	safety, temporal := []string{"variables", "merge", "order"}, []string{"variables"}
+	report := &result.Report{
+		Checks: []result.Check{
+			{Name: "assertions", Verdict: result.Holds, Reductions: safety},
+			{Name: "deadlock", Verdict: result.Holds, Reductions: safety},
+			{Name: "ltl:answered", Verdict: result.Holds, Reductions: temporal},
+			{Name: "progress", Verdict: result.Holds},
+		},
+		Coverage: &result.Coverage{
+			LowerBounds: true,
+			Channels:    []result.Fill{{Channel: "data", Highest: 1, Capacity: 4}, {Channel: "acks", Highest: 2, Capacity: 2}},
+		},
+	}
+	golden(t, "summary-reduced", Style{}.Summary(report)+Style{}.Summary(&result.Report{Checks: report.Checks[:2]})+
+		Style{}.Count(&result.Count{Size: large, Complete: true, Reductions: safety}))
+}
+
+func TestSummaryBreaksBetweenWords(t *testing.T) {
+	for words := 1; words < 100; words++ {
+		check := result.Check{Name: "ltl:long", Verdict: result.Violated, Property: strings.Repeat("requested ", words)}
+		text := Style{}.Summary(&result.Report{Checks: []result.Check{check}})
+		shown := strings.Count(text, "requested")
+		if shown != strings.Count(text, " r") || shown < min(words, 15) || strings.Contains(text, ellipsis) != (shown < words) {
+			t.Fatalf("%d words gave\n%s", words, text)
+		}
+	}
+}
+
 func TestCount(t *testing.T) {
 	golden(t, "count", Style{}.Count(&result.Count{Size: large, Complete: true, Seconds: 2.26})+
 		Style{}.Count(&result.Count{Size: large, Reason: "interrupted", Seconds: 4000}))
