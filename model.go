@@ -37,5 +37,5 @@ func (m *Model) Check(ctx context.Context, options Options) (*Report, error) {
 
 // Count measures the state space.
 func (m *Model) Count(ctx context.Context, options Options) (*Count, error) {
-	return verify.Count(ctx, m.core, options), nil
+	return verify.Count(ctx, m.core, options)
 }

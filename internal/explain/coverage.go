@@ -13,14 +13,22 @@ import (
 
 // Coverage describes what a complete search of m did not run, and how full its
 // queues were.
-func Coverage(m *model.Model, seen step.Coverage) *result.Coverage {
+// The queues of the variables in mixed have been swapped among each other, so
+// each of those gets one figure.
+func Coverage(m *model.Model, seen step.Coverage, mixed []*model.Var) *result.Coverage {
 	coverage := &result.Coverage{DeadCode: deadCode(m, seen.Ran), Channels: []result.Fill{}}
 	note := func(prefix string, vars []*model.Var) {
 		for _, v := range vars {
-			for element, highest := range seen.Highest[v] {
-				if v.Queue.Capacity > 0 {
-					fill := result.Fill{Channel: prefix + v.ElementName(element), Highest: highest, Capacity: v.Queue.Capacity}
-					coverage.Channels = append(coverage.Channels, fill)
+			add := func(name string, highest int) {
+				coverage.Channels = append(coverage.Channels, result.Fill{Channel: prefix + name, Highest: highest, Capacity: v.Queue.Capacity})
+			}
+			switch highest := seen.Highest[v]; {
+			case len(highest) == 0 || v.Queue.Capacity == 0:
+			case slices.Contains(mixed, v):
+				add(v.Name, slices.Max(highest))
+			default:
+				for element := range highest {
+					add(v.ElementName(element), highest[element])
 				}
 			}
 		}
@@ -59,7 +67,7 @@ func deadCode(m *model.Model, ran map[*model.Edge]bool) []result.DeadCode {
 			for _, edge := range node.Edges {
 				if ran[edge] {
 					live = append(live, edge.Span)
-				} else if edge.To != nil && edge.Span.Start != 0 {
+				} else if edge.To != nil && edge.Span.Start != 0 && !edge.Silent {
 					idle = append(idle, statement{edge, process, node})
 				}
 			}

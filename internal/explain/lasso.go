@@ -28,28 +28,31 @@ func (r *Run) alike(a, b transition) bool {
 	return bytes.Equal(r.view(a.from).System(), r.view(b.from).System()) && slices.Equal(a.moves(), b.moves())
 }
 
-// Lasso returns the trace of a run whose transitions from loop on repeat for ever.
-func (r *Run) Lasso(loop int) (*result.Trace, error) {
-	if !bytes.Equal(r.program.State(r.transitions[loop].from), r.program.State(r.last())) {
-		return nil, ErrReplay
+// tighten drops the rounds of the loop that only the claim needs.
+func (r *Run) tighten() {
+	cycle := r.transitions[r.loop:]
+	if len(cycle) == 0 {
+		return
 	}
-	// The claim may need more rounds than the system does, and begin them later.
-	cycle := r.transitions[loop:]
 	period := 1
 	for len(cycle)%period != 0 || !slices.EqualFunc(cycle[period:], cycle[:len(cycle)-period], r.alike) {
 		period++
 	}
-	for loop > 0 && r.alike(r.transitions[loop-1], r.transitions[loop-1+period]) {
-		loop--
+	for r.loop > 0 && r.alike(r.transitions[r.loop-1], r.transitions[r.loop-1+period]) {
+		r.loop--
 	}
-	r.transitions = r.transitions[:loop+period]
+	r.transitions = r.transitions[:r.loop+period]
+}
 
+// Lasso returns the trace of a run with a loop.
+func (r *Run) Lasso() (*result.Trace, error) {
+	r.tighten()
 	trace, firsts, err := r.trace()
 	if err != nil {
 		return nil, err
 	}
-	trace.Loop, trace.Ending.Message = &firsts[loop], "the loop repeats for ever"
-	if firsts[loop] == len(trace.Steps) {
+	trace.Loop, trace.Ending.Message = &append(firsts, len(trace.Steps))[r.loop], "the loop repeats for ever"
+	if *trace.Loop == len(trace.Steps) {
 		trace.Ending.Message = "no process can move, so the last state stays for ever"
 		if slices.ContainsFunc(r.transitions, func(t transition) bool { return t.to().Flags()&step.Diverges != 0 }) {
 			trace.Ending.Message = "the last atomic sequence loops for ever, so nothing more is seen to happen"
@@ -59,17 +62,21 @@ func (r *Run) Lasso(loop int) (*result.Trace, error) {
 }
 
 // Refutes confirms that a formula over the shown propositions is false of the
-// run, if its states from loop on repeat for ever.
-func (r *Run) Refutes(formula *ltl.Formula, loop int) error {
+// run. Without a loop, it takes the last state to stay.
+func (r *Run) Refutes(formula *ltl.Formula) error {
 	var word [][]bool
-	for _, t := range r.transitions {
+	loop, transitions := r.loop, r.transitions
+	if loop < 0 || loop == len(transitions) {
+		loop, transitions = len(transitions), append(slices.Clip(transitions), transition{from: r.last()})
+	}
+	for _, t := range transitions {
 		letter, err := r.values(t.from)
 		if err != nil {
 			return err
 		}
 		word = append(word, letter)
 	}
-	if ltl.Eval(formula, word, min(loop, len(word)-1)) {
+	if ltl.Eval(formula, word, loop) {
 		return ErrReplay
 	}
 	return nil
@@ -78,16 +85,16 @@ func (r *Run) Refutes(formula *ltl.Formula, loop int) error {
 // Starved names processes that could move somewhere on a loop and never do.
 type Starved []string
 
-// Starved looks at the transitions from loop on.
-func (r *Run) Starved(loop int) (Starved, error) {
+// Starved looks at the run's loop.
+func (r *Run) Starved() (Starved, error) {
 	moved := map[int]bool{}
-	for _, t := range r.transitions[loop:] {
+	for _, t := range r.transitions[r.loop:] {
 		for _, move := range t.moves() {
 			moved[move.Pid] = true
 		}
 	}
 	var starved Starved
-	for _, t := range r.transitions[loop:] {
+	for _, t := range r.transitions[r.loop:] {
 		err := r.stepper.Walk(r.program.State(t.from), func(way []step.Hop) bool {
 			if moves := (transition{hops: way}).moves(); len(moves) > 0 && !moved[moves[0].Pid] {
 				moved[moves[0].Pid] = true

@@ -55,6 +55,11 @@ type Run struct {
 	setup       []step.Attempt
 	start       step.Record
 	transitions []transition
+	// loop is the first of the transitions that repeat for ever, or negative. If
+	// none does, and it is their number, the last state stays.
+	loop int
+	// problem is set once the run has been cut at one.
+	problem *step.Problem
 }
 
 // A transition is the statements of one step of a path.
@@ -65,20 +70,27 @@ type transition struct {
 
 func (t transition) to() step.Record { return t.hops[len(t.hops)-1].Record }
 
-// Replay checks that each step of path is one that the model can take.
-func (r *Replayer) Replay(path engine.Path) (*Run, error) {
+func (r *Replayer) newRun() (*Run, error) {
 	start, err := r.stepper.Start()
+	return &Run{Replayer: r, setup: r.stepper.Attempts(), start: start, loop: -1}, err
+}
+
+// Replay checks that each step of path is one that the model can take. The steps
+// from the state at index loop on must lead back to it, unless loop is negative.
+func (r *Replayer) Replay(path engine.Path, loop int) (*Run, error) {
+	run, err := r.newRun()
 	if err != nil {
 		return nil, err
 	}
-	if !bytes.Equal(r.program.State(start), r.program.State(path[0])) {
+	same := func(a, b step.Record) bool { return bytes.Equal(r.program.State(a), r.program.State(b)) }
+	if run.loop = loop; !same(run.start, path[0]) || loop >= 0 && !same(path[loop], path.Last()) {
 		return nil, ErrReplay
 	}
-	run := &Run{Replayer: r, setup: r.stepper.Attempts(), start: start}
 	for i, wanted := range path[1:] {
 		var hops []step.Hop
 		err := r.stepper.Walk(r.program.State(path[i]), func(way []step.Hop) bool {
-			if r.program.SameStep(way[len(way)-1].Record, wanted) {
+			record := slices.Clone(way[len(way)-1].Record)
+			if r.stepper.Canonical(r.program.State(record), nil); r.program.SameStep(record, wanted) {
 				hops = slices.Clone(way)
 			}
 			return hops == nil
@@ -105,25 +117,31 @@ func (r *Run) last() step.Record {
 	return r.transitions[len(r.transitions)-1].to()
 }
 
-// Failure returns the trace up to the first problem, with one of flags, in the
-// last step of the run.
-func (r *Run) Failure(flags step.Flags) (*result.Trace, error) {
-	var problem *step.Problem
+// CutAt ends the run at the first problem with one of flags, and reports whether
+// there is one.
+func (r *Run) CutAt(flags step.Flags) bool {
 	shows := func(attempt *step.Attempt) bool {
 		if i := slices.IndexFunc(attempt.Problems, func(p step.Problem) bool { return p.Flag&flags != 0 }); i >= 0 {
-			problem = &attempt.Problems[i]
+			r.problem = &attempt.Problems[i]
 		}
-		return problem != nil
+		return r.problem != nil
 	}
-	if len(r.transitions) > 0 {
-		last := &r.transitions[len(r.transitions)-1]
-		last.hops = last.hops[:1+slices.IndexFunc(last.hops, func(hop step.Hop) bool { return shows(hop.Attempt) })]
-	} else if len(r.setup) > 0 {
-		shows(&r.setup[0])
+	if r.problem != nil || len(r.setup) > 0 && shows(&r.setup[0]) {
+		return true
 	}
-	if problem == nil {
-		return nil, ErrReplay
+	for i := range r.transitions {
+		t := &r.transitions[i]
+		if hop := slices.IndexFunc(t.hops, func(hop step.Hop) bool { return shows(hop.Attempt) }); hop >= 0 {
+			t.hops, r.transitions = t.hops[:hop+1], r.transitions[:i+1]
+			return true
+		}
 	}
+	return false
+}
+
+// Failure returns the trace of a run that has been cut at a problem.
+func (r *Run) Failure() (*result.Trace, error) {
+	problem := r.problem
 	trace, _, err := r.trace()
 	if err != nil {
 		return nil, err

@@ -42,6 +42,13 @@ type (
 
 	// SetPriority changes the priority of a process, if it is alive.
 	SetPriority struct{ Pid, Value Expr }
+
+	// Forget zeroes Count elements of Var, from First on, whose values are never
+	// read again. It is not a write: no behaviour depends on it.
+	Forget struct {
+		Var          *Var
+		First, Count int
+	}
 )
 
 func (*Assign) effect()      {}
@@ -50,6 +57,7 @@ func (*Assert) effect()      {}
 func (*Print) effect()       {}
 func (*Spawn) effect()       {}
 func (*SetPriority) effect() {}
+func (*Forget) effect()      {}
 
 // A PrintPart is literal Text, followed by the value of Arg if that is set.
 type PrintPart struct {

@@ -101,6 +101,8 @@ type Edge struct {
 	// Whole is the indivisible block that this edge begins, if any. A trace
 	// shows that as the step.
 	Whole *Statement
+	// Silent says that it stands for no statement of its own, but for the end of one.
+	Silent bool
 	// Labels are those written directly on the statement.
 	Labels []string
 

@@ -1,5 +1,46 @@
 package model
 
+import (
+	"iter"
+	"slices"
+)
+
+// Bodies returns the processes of m and then the claims of its properties.
+func (m *Model) Bodies() []*Process {
+	bodies := slices.Clone(m.Processes)
+	for _, property := range m.Properties {
+		if property.Claim != nil {
+			bodies = append(bodies, property.Claim)
+		}
+	}
+	return bodies
+}
+
+// Edges yields each edge of p, with the node that it leaves.
+func (p *Process) Edges() iter.Seq2[*Node, *Edge] {
+	return func(yield func(*Node, *Edge) bool) {
+		for _, node := range p.Nodes {
+			for _, edge := range node.Edges {
+				if !yield(node, edge) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// EffectLists yields every list of effects in m and its claims, setups first.
+func (m *Model) EffectLists() iter.Seq[*[]Effect] {
+	lists := []*[]Effect{&m.Setup}
+	for _, process := range m.Bodies() {
+		lists = append(lists, &process.Setup)
+		for _, edge := range process.Edges() {
+			lists = append(lists, &edge.Effects)
+		}
+	}
+	return slices.Values(lists)
+}
+
 // Inspect calls visit for e, unless that is nil, and for everything inside it.
 func Inspect(e Expr, visit func(Expr)) {
 	if e == nil {
@@ -121,9 +162,19 @@ func (v Visitor) Effects(effects []Effect) {
 // Process visits the setup and every edge of p.
 func (v Visitor) Process(p *Process) {
 	v.Effects(p.Setup)
-	for _, node := range p.Nodes {
-		for _, edge := range node.Edges {
-			v.Edge(edge)
+	for _, edge := range p.Edges() {
+		v.Edge(edge)
+	}
+}
+
+// Properties visits the propositions and the claims of m.
+func (v Visitor) Properties(m *Model) {
+	for _, property := range m.Properties {
+		for _, proposition := range property.Propositions {
+			v.read(proposition.Expr)
+		}
+		if property.Claim != nil {
+			v.Process(property.Claim)
 		}
 	}
 }

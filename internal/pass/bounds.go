@@ -21,12 +21,23 @@ func RangeOf(t model.Type) Interval {
 // Within reports whether every value of i is in other.
 func (i Interval) Within(other Interval) bool { return other.Low <= i.Low && i.High <= other.High }
 
+func (i Interval) hull(other Interval) Interval {
+	return Interval{min(i.Low, other.Low), max(i.High, other.High)}
+}
+
 // Has reports whether value is in i.
 func (i Interval) Has(value int64) bool { return i.Low <= value && value <= i.High }
 
 // Bounds finds the values that expressions can have, from the types of their
 // variables. It remembers its answers, so that long chains cost linear time.
-type Bounds map[*model.Binary]bound
+type Bounds struct {
+	// values, where set, is narrower than a variable's type.
+	values map[*model.Var]Interval
+	known  map[*model.Binary]bound
+}
+
+// NewBounds returns bounds that go by types alone.
+func NewBounds() Bounds { return Bounds{known: map[*model.Binary]bound{}} }
 
 type bound struct {
 	Interval
@@ -40,25 +51,32 @@ func (b Bounds) Of(e model.Expr) Interval { return b.of(e).Interval }
 // could leave 32 bits.
 func (b Bounds) Overflows(e model.Expr) bool { return b.of(e).overflows }
 
+// InRange reports whether an index of ref is always within its dimension.
+func (b Bounds) InRange(ref *model.Ref, dimension int) bool {
+	return b.Of(ref.Indices[dimension]).Within(Interval{High: int64(ref.Var.Dims[dimension] - 1)})
+}
+
 func (b Bounds) of(e model.Expr) bound {
 	values := anyValue
 	switch e := e.(type) {
 	case model.Const:
 		values = Interval{int64(e), int64(e)}
 	case *model.Ref:
-		values = RangeOf(e.Var.Type)
+		var narrowed bool
+		if values, narrowed = b.values[e.Var]; !narrowed {
+			values = RangeOf(e.Var.Type)
+		}
 	case *model.Unary:
 		if e.Op == model.Not {
 			values = Interval{0, 1}
 		}
 	case *model.Binary:
-		if _, known := b[e]; !known {
-			b[e] = binaryBound(e.Op, b.of(e.X), b.of(e.Y))
+		if _, known := b.known[e]; !known {
+			b.known[e] = binaryBound(e.Op, b.of(e.X), b.of(e.Y))
 		}
-		return b[e]
+		return b.known[e]
 	case *model.Cond:
-		then, otherwise := b.Of(e.Then), b.Of(e.Else)
-		values = Interval{min(then.Low, otherwise.Low), max(then.High, otherwise.High)}
+		values = b.Of(e.Then).hull(b.Of(e.Else))
 	case *model.Full, *model.Poll, *model.At, *model.AnyAt:
 		values = Interval{0, 1}
 	case model.Builtin:

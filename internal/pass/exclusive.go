@@ -114,6 +114,12 @@ func same(a, b model.Expr) bool {
 	case *model.Length:
 		b, ok := b.(*model.Length)
 		return ok && same(a.Queue, b.Queue)
+	case *model.At:
+		b, ok := b.(*model.At)
+		return ok && same(a.Pid, b.Pid) && slices.Equal(a.Nodes, b.Nodes)
+	case *model.FirstPid:
+		b, ok := b.(*model.FirstPid)
+		return ok && *a == *b
 	}
 	return a == b
 }

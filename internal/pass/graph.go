@@ -10,27 +10,53 @@ import (
 // Reachable returns the nodes that edges lead to from the start of p, in
 // reverse postorder: only an edge that closes a loop points backwards.
 func Reachable(p *model.Process) []*model.Node {
+	return ordered([]*model.Node{p.Start}, anyEdge)
+}
+
+// ordered is Reachable from some roots, over the edges that follow accepts.
+func ordered(roots []*model.Node, follow func(*model.Edge) bool) []*model.Node {
 	type frame struct {
 		node *model.Node
 		left int
 	}
 	var order []*model.Node
-	seen := map[*model.Node]bool{p.Start: true}
-	for stack := []frame{{p.Start, len(p.Start.Edges)}}; len(stack) > 0; {
-		top := &stack[len(stack)-1]
-		if top.left == 0 {
-			order = append(order, top.node)
-			stack = stack[:len(stack)-1]
-			continue
+	var stack []frame
+	seen := map[*model.Node]bool{}
+	enter := func(node *model.Node) {
+		if node != nil && !seen[node] {
+			seen[node], stack = true, append(stack, frame{node, len(node.Edges)})
 		}
-		top.left--
-		if next := top.node.Edges[top.left].To; next != nil && !seen[next] {
-			seen[next] = true
-			stack = append(stack, frame{next, len(next.Edges)})
+	}
+	for _, root := range roots {
+		for enter(root); len(stack) > 0; {
+			top := &stack[len(stack)-1]
+			if top.left--; top.left < 0 {
+				order, stack = append(order, top.node), stack[:len(stack)-1]
+			} else if edge := top.node.Edges[top.left]; follow(edge) {
+				enter(edge.To)
+			}
 		}
 	}
 	slices.Reverse(order)
 	return order
+}
+
+func positions(nodes []*model.Node) map[*model.Node]int {
+	position := make(map[*model.Node]int, len(nodes))
+	for i, node := range nodes {
+		position[node] = i
+	}
+	return position
+}
+
+// settle calls update for each node, last to first, until none reports a change.
+func settle(nodes []*model.Node, update func(index int, node *model.Node) bool) {
+	for changed := true; changed; {
+		changed = false
+		for i, node := range slices.Backward(nodes) {
+			changed = update(i, node) || changed
+		}
+	}
 }
 
 // Reaching returns the nodes with a path, over edges that follow accepts, to
@@ -61,18 +87,16 @@ func Reaching(nodes []*model.Node, goal func(*model.Node) bool, follow func(*mod
 	return found
 }
 
-// inLoops returns a superset of the nodes that lie on a cycle. The nodes must
-// be in the order of Reachable.
-func inLoops(nodes []*model.Node) map[*model.Node]bool {
-	position := make(map[*model.Node]int, len(nodes))
-	for i, node := range nodes {
-		position[node] = i
-	}
+// inLoops returns a superset of the nodes that lie on a cycle with an edge that
+// closes accepts. The nodes must be in the order of ordered, with all that
+// those edges lead to.
+func inLoops(nodes []*model.Node, closes func(*model.Edge) bool) map[*model.Node]bool {
+	position := positions(nodes)
 	looping := map[*model.Node]bool{}
 	earliest := len(nodes)
 	for i, node := range slices.Backward(nodes) {
 		for _, edge := range node.Edges {
-			if edge.To != nil {
+			if edge.To != nil && closes(edge) {
 				earliest = min(earliest, position[edge.To])
 			}
 		}
@@ -81,13 +105,15 @@ func inLoops(nodes []*model.Node) map[*model.Node]bool {
 	return looping
 }
 
+func anyEdge(*model.Edge) bool { return true }
+
 // BetweenEdges returns the edges that lie on a path from a chosen edge to a
 // chosen edge, and those themselves if they do. So it has every edge of every
 // cycle with a chosen edge.
 func BetweenEdges(nodes []*model.Node, chosen func(*model.Edge) bool) []*model.Edge {
 	before := Reaching(nodes,
 		func(node *model.Node) bool { return slices.ContainsFunc(node.Edges, chosen) },
-		func(*model.Edge) bool { return true })
+		anyEdge)
 	var after []*model.Node
 	seen := map[*model.Node]bool{}
 	enter := func(edge *model.Edge) {

@@ -13,8 +13,9 @@ type Population struct {
 	// Fixed is the number of pids, from 0, that are never given out again.
 	Fixed int
 	// Estimate is the most processes alive at once if each Spawn in a loop ran
-	// twice and none recurred. It is a bound where there is neither.
-	Estimate int
+	// twice and none recurred. Unbounded says that there is either.
+	Estimate  int
+	Unbounded bool
 }
 
 // Census finds the population of m.
@@ -24,14 +25,16 @@ func Census(m *model.Model) Population {
 	var count func(p *model.Process) int
 	count = func(p *model.Process) int {
 		if known, seen := descendants[p]; seen {
-			return known
+			population.Unbounded = population.Unbounded || known == 0
+			return max(1, known)
 		}
-		descendants[p] = 1
+		descendants[p] = 0
 		total := 1
 		spawns(p, func(child *model.Process, times int) {
 			if !slices.Contains(population.Spawned, child) {
 				population.Spawned = append(population.Spawned, child)
 			}
+			population.Unbounded = population.Unbounded || times > 1
 			total = min(total+times*count(child), model.MaxProcesses)
 		})
 		descendants[p] = total
@@ -58,7 +61,7 @@ func spawns(p *model.Process, report func(child *model.Process, times int)) {
 	}
 	scan(p.Setup, 1)
 	nodes := Reachable(p)
-	looping := inLoops(nodes)
+	looping := inLoops(nodes, anyEdge)
 	for _, node := range nodes {
 		for _, edge := range node.Edges {
 			scan(edge.Effects, 1+int(model.Truth(looping[node])))
@@ -67,7 +70,8 @@ func spawns(p *model.Process, report func(child *model.Process, times int)) {
 }
 
 func canEnd(p *model.Process) bool {
-	return slices.ContainsFunc(Reachable(p), func(node *model.Node) bool {
-		return slices.ContainsFunc(node.Edges, func(edge *model.Edge) bool { return edge.To == nil })
+	possible := func(edge *model.Edge) bool { return edge.Guard != model.Const(0) }
+	return slices.ContainsFunc(ordered([]*model.Node{p.Start}, possible), func(node *model.Node) bool {
+		return slices.ContainsFunc(node.Edges, func(edge *model.Edge) bool { return edge.To == nil && possible(edge) })
 	})
 }

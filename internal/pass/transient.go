@@ -25,14 +25,7 @@ func Transient(m *model.Model) map[*model.Var]bool {
 			delete(transient, ref.Var)
 		}
 	}}
-	for _, property := range m.Properties {
-		for _, proposition := range property.Propositions {
-			model.Inspect(proposition.Expr, keep.Read)
-		}
-		if property.Claim != nil {
-			keep.Process(property.Claim)
-		}
-	}
+	keep.Properties(m)
 	for _, process := range m.Processes {
 		keep.Effects(process.Setup)
 		nodes := Reachable(process)

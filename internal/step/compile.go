@@ -48,6 +48,8 @@ type Options struct {
 	// Choices are sets of edges. Taking one gives the step a Program.ChoiceMark.
 	// They need Movers.
 	Choices []map[*model.Edge]bool
+	// Reduction, if set, is where the model comes from.
+	Reduction *pass.Reduction
 	// Conditions can be evaluated with Stepper.Holds.
 	Conditions []model.Expr
 }
@@ -58,6 +60,9 @@ type Mark struct {
 	Bit  int
 	When model.Expr
 }
+
+// ordered reports whether steps must say what a partial order needs to know.
+func (o Options) ordered() bool { return o.Reduction != nil && o.Reduction.Dependencies != nil }
 
 func (o Options) observer() *model.Process {
 	if o.Watcher != nil {
@@ -77,8 +82,10 @@ func (o Options) allMarks(slots int) int {
 // A Program is a compiled model. It is safe for concurrent use.
 type Program struct {
 	*Layout
-	runtime  wazero.Runtime
-	compiled wazero.CompiledModule
+	// reduction is empty if there is none.
+	reduction pass.Reduction
+	runtime   wazero.Runtime
+	compiled  wazero.CompiledModule
 	// dataSize is where a stepper's buffers begin.
 	dataSize    int
 	sites       []site
@@ -114,7 +121,7 @@ func Compile(ctx context.Context, m *model.Model, options Options) (*Program, er
 	uses := findUsage(m, options)
 	c := &compiler{
 		Layout: newLayout(m, options, uses), options: options, uses: uses,
-		bounds: pass.Bounds{}, plans: map[*template]*plan{}, groups: map[groupsKey][]*group{}, functions: map[any]*wasm.Func{},
+		bounds: pass.NewBounds(), plans: map[*template]*plan{}, groups: map[groupsKey][]*group{}, functions: map[any]*wasm.Func{},
 		probes: probes{ran: map[*model.Edge]int{}, wrapped: map[source.Span]wrapProbe{}},
 	}
 	if c.Size > MaxWidth {
@@ -126,6 +133,9 @@ func Compile(ctx context.Context, m *model.Model, options Options) (*Program, er
 		Layout:   c.Layout,
 		runtime:  wazero.NewRuntimeWithConfig(ctx, wazero.NewRuntimeConfig().WithDebugInfoEnabled(false)),
 		dataSize: len(c.data), sites: c.sites, probes: c.probes, queueTables: c.queueTables,
+	}
+	if options.Reduction != nil {
+		p.reduction = *options.Reduction
 	}
 	i32 := api.ValueTypeI32
 	_, err := p.runtime.NewHostModuleBuilder(wasm.HostModule).NewFunctionBuilder().

@@ -185,6 +185,9 @@ func (c *code) putOwnMark(first int) {
 }
 
 func (c *code) putMarks(edge *model.Edge) {
+	if c.options.ordered() && c.options.Reduction.Urgent[edge] {
+		c.put(c.state.record.plus(urgentAt), 1, known(1))
+	}
 	for choice, edges := range c.options.Choices {
 		if edges[edge] {
 			c.putOwnMark(c.ChoiceMark(choice, 0))

@@ -25,6 +25,8 @@ func (c *code) effects(effects []model.Effect) {
 				c.spawn(effect)
 			case *model.SetPriority:
 				c.setPriority(effect)
+			case *model.Forget:
+				c.erase(c.locate(c.home(effect.Var), effect.Var, known(effect.First)), effect.Count*sizeOf(effect.Var.Type))
 			}
 		})
 	}

@@ -166,7 +166,7 @@ func (c *code) element(ref *model.Ref) operand {
 		size := ref.Var.Dims[i]
 		var index operand
 		c.loggingReads(func() { index = c.operand(e) })
-		inRange := c.bounds.Of(e).Within(pass.Interval{High: int64(size - 1)})
+		inRange := c.bounds.InRange(ref, i)
 		if !index.dynamic {
 			inRange = index.constant >= 0 && index.constant < size
 		}

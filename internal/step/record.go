@@ -35,6 +35,8 @@ const (
 	moverAt     = 2
 	flagsAt     = 3
 	initiatorAt = 4
+	urgentAt    = 5
+	skippedAt   = 6 // two bytes
 	changesAt   = 8 // eight bytes
 	marksAt     = 16
 )
@@ -59,7 +61,7 @@ func (r Record) Flags() Flags { return Flags(r[flagsAt]) }
 func (r Record) Mover() int { return int(r[moverAt]) }
 
 // Initiator is the pid of the process that began the step, or -1 if the system
-// stood still. It needs Options.Movers.
+// stood still. It needs Options.Movers or a partial order.
 func (r Record) Initiator() int { return int(r[initiatorAt]) - 1 }
 
 // MarkWord returns the marks 32*index to 32*index+31 of the step.
@@ -88,7 +90,7 @@ func (f Format) State(r Record) []byte { return r[f.Header : f.Header+f.Width] }
 func (p *Program) SameStep(a, b Record) bool {
 	same := func(from, to int) bool { return bytes.Equal(a[from:to], b[from:to]) }
 	return bytes.Equal(p.State(a), p.State(b)) && a.Flags() == b.Flags() &&
-		(a.Flags()&(Diverges|Faulted) != 0 || same(moverAt, changesAt) && same(marksAt, marksAt+p.markBytes()))
+		(a.Flags()&(Diverges|Faulted) != 0 || same(moverAt, urgentAt) && same(marksAt, marksAt+p.markBytes()))
 }
 
 // Records is an array of records. At least eight bytes of capacity follow the
@@ -116,6 +118,17 @@ type Steps struct {
 	Flags Flags
 	// starts has the index of the first step of each source, and then the total.
 	starts []byte
+	// partial is set for each source that ExpandSome has not given all steps of.
+	partial []bool
+}
+
+// Partial reports whether ExpandSome has left out some steps of a source.
+func (s *Steps) Partial(source int) bool { return s.partial != nil && s.partial[source] }
+
+// Choice returns the index that a step has among those that Expand gives for its source.
+func (s *Steps) Choice(index int) int {
+	record := s.At(index)
+	return index - s.Start(record.Source()) + int(binary.LittleEndian.Uint16(record[skippedAt:]))
 }
 
 // Start returns the index of the first step that leaves a source, or Len for To.

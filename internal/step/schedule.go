@@ -79,7 +79,7 @@ func (c *compiler) enabledFunc() *wasm.Func {
 }
 
 func (c *code) noteInitiator(pid operand) {
-	if c.options.Movers {
+	if c.options.Movers || c.options.ordered() {
 		pid.constant++
 		c.put(c.state.record.plus(initiatorAt), 1, pid)
 	}

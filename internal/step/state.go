@@ -2,6 +2,7 @@ package step
 
 import (
 	"bytes"
+	"encoding/binary"
 	"iter"
 
 	"whorl.example/whorl/internal/model"
@@ -20,11 +21,14 @@ func (l *Layout) View(state []byte) State { return State{l, state} }
 func (l *Layout) Slots() int { return len(l.slots) }
 
 func (s State) number(offset, size int) int {
-	value := 0
-	for i, b := range s.bytes[offset-s.layout.Header:][:size] {
-		value |= int(b) << (8 * i)
+	switch bytes := s.bytes[offset-s.layout.Header:]; size {
+	case 1:
+		return int(bytes[0])
+	case 2:
+		return int(binary.LittleEndian.Uint16(bytes))
+	default:
+		return int(binary.LittleEndian.Uint32(bytes))
 	}
-	return value
 }
 
 func (s State) value(offset int, t model.Type) int32 {
@@ -63,11 +67,15 @@ func (s State) AtEnd() bool {
 }
 
 // base returns what the offsets of v count from.
-func (s State) base(pid int, v *model.Var) int {
+func (l *Layout) base(pid int, v *model.Var) int {
 	if v.Owner == nil {
 		return 0
 	}
-	return s.layout.slots[pid].base
+	return l.slots[pid].base
+}
+
+func (l *Layout) queueAt(q Queue) int {
+	return l.base(q.Pid, q.Var) + l.vars[q.Var].queuesAt + q.Element*l.queueSize(q.Var.Queue)
 }
 
 // Value returns an element of a global, or of a local of pid. It is zero for a
@@ -77,7 +85,7 @@ func (s State) Value(pid int, v *model.Var, element int) int32 {
 	if placed.offset < 0 || placed.transient {
 		return 0
 	}
-	return s.value(s.base(pid, v)+placed.offset+element*sizeOf(v.Type), v.Type)
+	return s.value(s.layout.base(pid, v)+placed.offset+element*sizeOf(v.Type), v.Type)
 }
 
 // A Queue is a live queue, which was declared with an element of Var.
@@ -116,7 +124,7 @@ func (s State) Messages(q Queue) [][]int32 {
 	if shape.Capacity == 0 {
 		return nil
 	}
-	at := s.base(q.Pid, q.Var) + s.layout.vars[q.Var].queuesAt + q.Element*s.layout.queueSize(shape)
+	at := s.layout.queueAt(q)
 	messages := make([][]int32, s.number(at, s.layout.lengthSize))
 	at += s.layout.lengthSize
 	for i := range messages {
@@ -134,7 +142,7 @@ func (s State) Differs(other State, pid int, v *model.Var) bool {
 	if placed.offset < 0 || placed.transient {
 		return false
 	}
-	from := s.base(pid, v) + placed.offset - s.layout.Header
+	from := s.layout.base(pid, v) + placed.offset - s.layout.Header
 	to := from + v.Len()*sizeOf(v.Type)
 	return !bytes.Equal(s.bytes[from:to], other.bytes[from:to])
 }

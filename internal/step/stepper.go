@@ -43,9 +43,11 @@ type Stepper struct {
 	// The batch is at input, a record to resume at spare, and steps at output.
 	input, spare, output int
 
-	expand, resume api.Function
-	stack          [5]uint64
-	log            log
+	expand, resume, compare api.Function
+	chooser                 *chooser
+	swappers                []*swapper
+	stack                   [5]uint64
+	log                     log
 }
 
 // NewStepper returns a stepper whose endless steps end when ctx does.
@@ -56,12 +58,18 @@ func (p *Program) NewStepper(ctx context.Context) (*Stepper, error) {
 	}
 	s := &Stepper{
 		program: p, module: module, input: p.dataSize, expand: module.ExportedFunction("expand"),
-		resume: module.ExportedFunction("resume"),
+		resume: module.ExportedFunction("resume"), compare: module.ExportedFunction("compare"),
 	}
 	s.ctx = context.WithValue(ctx, stepperKey{}, s)
 	s.spare = s.input + p.BatchSize()*p.Size
 	s.output = s.spare + p.Size
 	s.mapMemory()
+	if p.Ordered() {
+		s.chooser = newChooser(p)
+	}
+	for _, symmetry := range p.reduction.Symmetries {
+		s.swappers = append(s.swappers, newSwapper(p.Layout, symmetry))
+	}
 	return s, nil
 }
 
@@ -132,8 +140,32 @@ func (s *Stepper) Batch(count int) Records { return s.records(s.input, count*s.p
 
 // Expand returns the steps of the batch's states from index from on, always in
 // the same order. It does at least one state, and stops at to, or earlier if
-// its buffer is full.
+// its buffer is full. The steps are those that the reductions leave, and depend
+// on nothing but their source.
 func (s *Stepper) Expand(from, to int) (Steps, error) {
+	return s.expandReduced(from, to, s.program.reduction.Static)
+}
+
+// ExpandSome is Expand, but may leave out more steps. A search that uses it must
+// see to it that every state leads to one which is not Partial or which it has
+// also given to Expand.
+func (s *Stepper) ExpandSome(from, to int) (Steps, error) { return s.expandReduced(from, to, true) }
+
+func (s *Stepper) expandReduced(from, to int, choose bool) (Steps, error) {
+	steps, err := s.expandAll(from, to)
+	if err == nil && choose && s.program.Ordered() {
+		s.chooser.thin(s.Batch(to), &steps)
+	}
+	if err == nil && s.swappers != nil {
+		for i := range steps.Len() {
+			s.Canonical(steps.StateAt(i), nil)
+		}
+		_, err = s.call(s.compare, s.input, s.output, s.output+len(steps.Bytes))
+	}
+	return steps, err
+}
+
+func (s *Stepper) expandAll(from, to int) (Steps, error) {
 	for {
 		s.setCell(flagsCell, 0)
 		next, err := s.call(s.expand, s.input+from*s.program.Size, from, to, s.output, -1)

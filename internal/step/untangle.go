@@ -117,7 +117,7 @@ func (s *Stepper) untangle(source int) error {
 	if err == nil {
 		copy(s.memory[s.output:], steps)
 		s.setCell(startsTable+4*(source+1), len(seen))
-		_, err = s.call(s.module.ExportedFunction("compare"), s.input, s.output, s.output+len(steps))
+		_, err = s.call(s.compare, s.input, s.output, s.output+len(steps))
 	}
 	return err
 }
@@ -130,4 +130,25 @@ func (s *Stepper) Walk(state []byte, visit func(way []Hop) bool) error {
 		return err
 	}
 	return s.walk(0, first, visit)
+}
+
+// FirstHops is Begin, with copies of the records.
+func (s *Stepper) FirstHops(state []byte) ([]Hop, error) {
+	records, err := s.Begin(state)
+	if err != nil {
+		return nil, err
+	}
+	return s.hops(records), nil
+}
+
+// NextHops returns the ways on from a hop, or none if its step ends there.
+func (s *Stepper) NextHops(hop Hop) ([]Hop, error) {
+	if hop.Record.Flags()&Unfinished == 0 {
+		return nil, nil
+	}
+	records, err := s.Resume(hop.Record)
+	if err != nil {
+		return nil, err
+	}
+	return s.hops(records), nil
 }

@@ -19,9 +19,9 @@ func (s *session) vacuity(c *check) []string {
 	case c.property == nil || c.property.Kind != model.Temporal:
 		return nil
 	}
-	formula, propositions := c.property.Formula, c.property.Propositions
+	formula, q := c.property.Formula, s.questionOf(c)
 	var names, notes []string
-	for _, proposition := range propositions {
+	for _, proposition := range c.property.Propositions {
 		names = append(names, proposition.Text)
 	}
 	for _, premise := range formula.Premises() {
@@ -29,12 +29,8 @@ func (s *session) vacuity(c *check) []string {
 		if formula.AsksAtStart(premise) {
 			wanted, note = premise, "vacuous: the premise `%s` is false at the start of every run, and the formula asks only there"
 		}
-		m, err := formulaMonitor(s.ctx, wanted, propositions)
-		var found *witness
-		if err == nil {
-			found, err = s.look(s.ctx, m, s.options.Fairness)
-		}
-		switch {
+		q.monitor = runsOf(wanted)
+		switch found, _, err := s.ask(s.ctx, q); {
 		case err != nil:
 			notes = append(notes, fmt.Sprintf("it is not known whether the premise `%s` is ever true: %s", premise.Format(names), s.reason(err)))
 		case found == nil:
@@ -47,7 +43,9 @@ func (s *session) vacuity(c *check) []string {
 // restingOnProgress looks for a cycle that counts as progress only because a
 // process sits at its label.
 func (s *session) restingOnProgress() []string {
-	found, _ := s.look(s.ctx, idlingMonitor(s.model), s.options.Fairness)
+	found, _, _ := s.ask(s.ctx, question{marks: model.Progress, fairness: s.options.Fairness, monitor: func(_ context.Context, of *subject) (monitor, error) {
+		return idlingMonitor(of.model), nil
+	}})
 	if found == nil {
 		return nil
 	}
@@ -67,7 +65,7 @@ type resting struct {
 
 // resting returns the processes that are at a marked node where a lasso's loop begins.
 func (w *witness) resting(mark model.Mark) (found []resting) {
-	state := w.layout.View(w.layout.State(w.lasso.Path.Last()))
+	state := w.layout.View(w.layout.State(w.path.Last()))
 	for pid := range state.Processes() {
 		if process, node := state.Control(pid); node.Marks&mark != 0 {
 			found = append(found, resting{explain.ProcessName(process, pid), node})
@@ -78,7 +76,7 @@ func (w *witness) resting(mark model.Mark) (found []resting) {
 
 // unfairness says whether a lasso exists only because it starves a process. The
 // searches for that get a little time.
-func (s *session) unfairness(m monitor, starved explain.Starved) []string {
+func (s *session) unfairness(q question, starved explain.Starved) []string {
 	if len(starved) == 0 || s.options.Fairness == StrongFairness {
 		return nil
 	}
@@ -89,12 +87,12 @@ func (s *session) unfairness(m monitor, starved explain.Starved) []string {
 		fact = strings.TrimSuffix(fact, "does") + "do"
 	}
 	flags := [...]string{WeakFairness: "--fair weak", StrongFairness: "--fair strong"}
-	for fairness := s.options.Fairness + 1; fairness <= StrongFairness; fairness++ {
-		switch found, err := s.look(ctx, m, fairness); {
+	for q.fairness++; q.fairness <= StrongFairness; q.fairness++ {
+		switch found, _, err := s.ask(ctx, q); {
 		case err != nil:
-			return []string{fmt.Sprintf("%s; try %s", fact, flags[fairness])}
+			return []string{fmt.Sprintf("%s; try %s", fact, flags[q.fairness])}
 		case found == nil:
-			return []string{fmt.Sprintf("%s, and only such runs fail: the check holds with %s", fact, flags[fairness])}
+			return []string{fmt.Sprintf("%s, and only such runs fail: the check holds with %s", fact, flags[q.fairness])}
 		}
 	}
 	return []string{fact + ", but that is not the cause: the check also fails with --fair strong"}

@@ -4,11 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
 
-	"whorl.example/whorl/internal/engine"
-	"whorl.example/whorl/internal/engine/cycle"
 	"whorl.example/whorl/internal/engine/reach"
 	"whorl.example/whorl/internal/explain"
 	"whorl.example/whorl/internal/logic/ltl"
@@ -17,25 +13,13 @@ import (
 	"whorl.example/whorl/internal/step"
 )
 
-// A witness is a run that a monitor picked out: a finding, or else a lasso.
-type witness struct {
-	// options are those of the program whose run it is.
-	options step.Options
-	layout  *step.Layout
-	finding *reach.Finding
-	lasso   *cycle.Lasso
-}
-
 // checkProperty decides a check that needs a monitor.
 func (s *session) checkProperty(ctx context.Context, checks []*check) error {
 	c := checks[0]
-	m, err := s.monitorFor(ctx, c)
-	if err != nil {
-		return err
-	}
-	found, err := s.look(ctx, m, s.options.Fairness)
-	if errors.Is(err, errCutShort) {
-		return s.explainFault(ctx, m)
+	q := s.questionOf(c)
+	found, used, err := s.ask(ctx, q)
+	if c.Reductions = used; errors.Is(err, errCutShort) {
+		return s.explainFault(ctx, q)
 	}
 	if err != nil {
 		return err
@@ -48,7 +32,7 @@ func (s *session) checkProperty(ctx context.Context, checks []*check) error {
 	var trace *result.Trace
 	switch {
 	case found != nil:
-		if trace, err = s.explainWitness(ctx, c, m, found); err != nil {
+		if trace, err = s.explainWitness(ctx, c, s.improve(q, found)); err != nil {
 			return err
 		}
 	case asks:
@@ -60,82 +44,50 @@ func (s *session) checkProperty(ctx context.Context, checks []*check) error {
 	return nil
 }
 
-func (s *session) monitorFor(ctx context.Context, c *check) (monitor, error) {
-	p := c.property
-	switch {
+func (s *session) questionOf(c *check) question {
+	q := question{property: c.property, fairness: s.options.Fairness}
+	plain := func(build func(*subject) monitor) {
+		q.monitor = func(_ context.Context, of *subject) (monitor, error) { return build(of), nil }
+	}
+	switch p := c.property; {
 	case p == nil && c.Name == acceptance:
-		return acceptanceMonitor(), nil
+		q.marks = model.Accept
+		plain(func(*subject) monitor { return acceptanceMonitor() })
 	case p == nil:
-		return progressMonitor(), nil
+		q.marks = model.Progress
+		plain(func(*subject) monitor { return progressMonitor() })
 	case p.Kind == model.Never:
-		return neverMonitor(p.Claim), nil
+		plain(func(of *subject) monitor { return neverMonitor(of.property.Claim) })
 	case p.Kind == model.Temporal:
-		return formulaMonitor(ctx, &ltl.Formula{Op: ltl.Not, Left: p.Formula}, p.Propositions)
+		q.monitor = runsOf(&ltl.Formula{Op: ltl.Not, Left: p.Formula})
 	case p.Kind == model.Reachable:
-		return formulaMonitor(ctx, &ltl.Formula{Op: ltl.Eventually, Left: &ltl.Formula{Op: ltl.Atom}}, p.Propositions)
+		q.monitor = runsOf(&ltl.Formula{Op: ltl.Eventually, Left: &ltl.Formula{Op: ltl.Atom}})
+	default:
+		plain(func(of *subject) monitor { return watcherMonitor(of.property) })
 	}
-	return watcherMonitor(p), nil
+	return q
 }
 
-// look searches for a run that a monitor wants. It returns nil, and no error,
-// only if there is none.
-func (s *session) look(ctx context.Context, m monitor, fairness Fairness) (found *witness, err error) {
-	if m.acceptance != nil {
-		m.options.Choices = s.choices
-		m.options.Movers = fairness != NoFairness || len(s.choices) > 0
+// runsOf monitors for a formula over the propositions of a subject's property.
+func runsOf(f *ltl.Formula) func(context.Context, *subject) (monitor, error) {
+	return func(ctx context.Context, of *subject) (monitor, error) {
+		return formulaMonitor(ctx, f, of.property.Propositions)
 	}
-	err = s.withProgram(ctx, m.options, func(program *step.Program, options step.Options) (err error) {
-		search := reach.Search{Program: program, Found: func(finding reach.Finding) error {
-			found = &witness{options: options, layout: program.Layout, finding: &finding}
-			return nil
-		}}
-		if m.goal != nil {
-			search.Goals = []reach.Goal{*m.goal}
-		}
-		var acceptance *cycle.Acceptance
-		if m.acceptance != nil {
-			acceptance = new(fair(*m.acceptance, program, options, fairness))
-		}
-		lasso, outcome, err := s.explore(ctx, search, acceptance)
-		if found == nil && lasso != nil {
-			found = &witness{options: options, layout: program.Layout, lasso: lasso}
-		}
-		switch {
-		case found != nil:
-			return nil
-		case err == nil && outcome.Flags&step.Faulted != 0:
-			return errCutShort
-		}
-		return err
-	})
-	return found, err
 }
 
-// fair adds the conditions of fairness to an acceptance.
-func fair(acceptance cycle.Acceptance, program *step.Program, options step.Options, fairness Fairness) cycle.Acceptance {
-	for pid := range program.Slots() {
-		switch fairness {
-		case WeakFairness:
-			acceptance.Weak = append(acceptance.Weak, program.MoverMark(pid))
-		case StrongFairness:
-			acceptance.Strong = append(acceptance.Strong, program.MoverMark(pid))
-		case NoFairness:
-		}
-		for choice := range options.Choices {
-			acceptance.Strong = append(acceptance.Strong, program.ChoiceMark(choice, pid))
-		}
+// explainFault returns an error that says which run-time error a question's search met.
+func (s *session) explainFault(ctx context.Context, q question) error {
+	original := q.monitor
+	q.monitor = func(ctx context.Context, of *subject) (monitor, error) {
+		m, err := original(ctx, of)
+		m.goal, m.acceptance = &reach.Goal{Flags: step.Faulted}, nil
+		return m, err
 	}
-	return acceptance
-}
-
-// explainFault returns an error that says which run-time error a monitor's search met.
-func (s *session) explainFault(ctx context.Context, m monitor) error {
-	m.goal, m.acceptance = &reach.Goal{Flags: step.Faulted}, nil
-	found, err := s.look(ctx, m, NoFairness)
+	found, err := s.look(ctx, q, s.asWritten(q.property), s.explore)
 	if found == nil {
 		return errors.Join(errCutShort, err)
 	}
-	trace, err := s.explainFinding(ctx, found.options, *m.goal, *found.finding)
+	trace, err := s.replay(ctx, found, found.describe)
 	if err != nil {
 		return err
 	}
@@ -143,34 +95,23 @@ func (s *session) explainFault(ctx context.Context, m monitor) error {
 }
 
 // explainWitness replays a witness, and confirms it against the formula if there is one.
-func (s *session) explainWitness(ctx context.Context, c *check, m monitor, found *witness) (*result.Trace, error) {
-	var path engine.Path
-	if found.lasso != nil {
-		path = found.lasso.Path
-	} else {
-		path = found.finding.Path
-	}
+func (s *session) explainWitness(ctx context.Context, c *check, found *witness) (*result.Trace, error) {
 	var starved explain.Starved
-	trace, err := s.replay(ctx, found.options, path, func(run *explain.Run) (trace *result.Trace, err error) {
+	trace, err := s.replay(ctx, found, func(run *explain.Run) (trace *result.Trace, err error) {
 		if c.property != nil {
 			run.Show(c.property.Propositions)
 		}
-		loop := len(path) - 1
-		if found.lasso != nil {
-			loop = found.lasso.Loop
-		}
 		if c.property != nil && c.property.Kind == model.Temporal {
-			if err := run.Refutes(c.property.Formula, loop); err != nil {
+			if err := run.Refutes(c.property.Formula); err != nil {
 				return nil, err
 			}
 		}
-		if found.lasso == nil {
-			return describeFinding(run, *m.goal, *found.finding)
+		if found.loop >= 0 {
+			if starved, err = run.Starved(); err != nil {
+				return nil, err
+			}
 		}
-		if starved, err = run.Starved(loop); err != nil {
-			return nil, err
-		}
-		return run.Lasso(loop)
+		return found.describe(run)
 	})
 	if err != nil {
 		return nil, err
@@ -178,7 +119,7 @@ func (s *session) explainWitness(ctx context.Context, c *check, m monitor, found
 	if message := ending(c, trace); message != "" {
 		trace.Ending = result.Ending{Message: message}
 	}
-	c.Notes = append(c.Notes, s.unfairness(m, starved)...)
+	c.Notes = append(c.Notes, s.unfairness(s.questionOf(c), starved)...)
 	return trace, nil
 }
 
@@ -202,29 +143,4 @@ func ending(c *check, trace *result.Trace) string {
 		return "the processes stop before the trace block is finished"
 	}
 	return ""
-}
-
-// findChoices returns the edges that each of some labels is on.
-func findChoices(m *model.Model, labels []string) ([]map[*model.Edge]bool, error) {
-	labelled := map[string]map[*model.Edge]bool{}
-	for _, process := range m.Processes {
-		for _, node := range process.Nodes {
-			for _, edge := range node.Edges {
-				for _, label := range edge.Labels {
-					if labelled[label] == nil {
-						labelled[label] = map[*model.Edge]bool{}
-					}
-					labelled[label][edge] = true
-				}
-			}
-		}
-	}
-	var choices []map[*model.Edge]bool
-	for _, label := range slices.Compact(slices.Sorted(slices.Values(labels))) {
-		if labelled[label] == nil {
-			return nil, unknownName("statement labelled", label, slices.Sorted(maps.Keys(labelled)))
-		}
-		choices = append(choices, labelled[label])
-	}
-	return choices, nil
 }

@@ -5,9 +5,10 @@ import (
 	"errors"
 	"slices"
 
-	"whorl.example/whorl/internal/engine"
 	"whorl.example/whorl/internal/engine/reach"
 	"whorl.example/whorl/internal/explain"
+	"whorl.example/whorl/internal/model"
+	"whorl.example/whorl/internal/pass"
 	"whorl.example/whorl/internal/result"
 	"whorl.example/whorl/internal/step"
 )
@@ -23,16 +24,33 @@ var safetyGoals = map[string]reach.Goal{
 	overflow:   {Flags: step.Wrapped},
 }
 
+func undecided(checks []*check) []*check {
+	return slices.DeleteFunc(slices.Clone(checks), func(c *check) bool { return c.decided })
+}
+
 // checkSafety decides checks of safetyGoals in one search.
 func (s *session) checkSafety(ctx context.Context, checks []*check) error {
-	return s.withProgram(ctx, step.Options{}, func(program *step.Program, options step.Options) error {
-		open := slices.DeleteFunc(slices.Clone(checks), func(c *check) bool { return c.decided })
+	has := func(name string) bool {
+		return slices.ContainsFunc(checks, func(c *check) bool { return c.Name == name })
+	}
+	of := s.reduced(pass.Goal{Assertions: has(assertions), Wraps: has(overflow)})
+	err := s.searchSafety(ctx, of, checks)
+	// A merged step that fails takes others with it, which may hide a violation.
+	if errors.Is(err, errCutShort) && of.reorders() && len(undecided(checks)) > 0 {
+		return s.searchSafety(ctx, s.asWritten(nil), checks)
+	}
+	return err
+}
+
+func (s *session) searchSafety(ctx context.Context, of *subject, checks []*check) error {
+	return s.withProgram(ctx, of, step.Options{}, func(program *step.Program, options step.Options) error {
+		open := undecided(checks)
 		search := reach.Search{Program: program}
 		for _, c := range open {
-			search.Goals = append(search.Goals, safetyGoals[c.Name])
+			search.Goals, c.Reductions = append(search.Goals, safetyGoals[c.Name]), of.used
 		}
 		search.Found = func(finding reach.Finding) error {
-			trace, err := s.explainFinding(ctx, options, search.Goals[finding.Goal], finding)
+			trace, err := s.explainSafety(ctx, newWitness(of, program, options, search.Goals[finding.Goal], finding))
 			if err == nil {
 				s.decide(open[finding.Goal], result.Violated, s.size(), trace)
 			}
@@ -42,50 +60,75 @@ func (s *session) checkSafety(ctx context.Context, checks []*check) error {
 		if err != nil || !outcome.Complete {
 			return err
 		}
-		s.report.Warnings = explain.Wraps(s.model, outcome.Coverage)
 		if outcome.Flags&step.Faulted != 0 {
+			s.report.Warnings = explain.Wraps(s.model, outcome.Coverage)
 			return errCutShort
 		}
-		s.report.Coverage = explain.Coverage(s.model, outcome.Coverage)
-		for _, c := range open {
-			if !c.decided {
-				s.decide(c, result.Holds, s.size(), nil)
-			}
+		for _, c := range undecided(open) {
+			s.decide(c, result.Holds, s.size(), nil)
 		}
+		s.cover(of, outcome.Coverage)
 		return nil
 	})
 }
 
-// explainFinding replays a path to a goal.
-func (s *session) explainFinding(ctx context.Context, options step.Options, goal reach.Goal, finding reach.Finding) (*result.Trace, error) {
-	return s.replay(ctx, options, finding.Path, func(run *explain.Run) (*result.Trace, error) {
-		return describeFinding(run, goal, finding)
+// explainSafety returns a short trace to the goal of a witness.
+func (s *session) explainSafety(ctx context.Context, w *witness) (*result.Trace, error) {
+	w = s.improve(question{monitor: func(context.Context, *subject) (monitor, error) { return monitor{goal: &w.goal}, nil }}, w)
+	if !w.subject.reorders() {
+		return s.replay(ctx, w, w.describe)
+	}
+	// Reductions add steps that the goal does not need.
+	ctx = context.WithoutCancel(ctx)
+	options := step.Options{Slots: w.options.Slots}
+	program, err := step.Compile(ctx, s.model, options)
+	if err != nil {
+		return nil, err
+	}
+	defer program.Close()
+	return s.replay(ctx, w, func(run *explain.Run) (*result.Trace, error) {
+		choices, err := run.Choices(ctx, program)
+		if err != nil {
+			return nil, err
+		}
+		shorter, err := reach.Shorten(ctx, program, w.goal, choices)
+		if err != nil {
+			return nil, err
+		}
+		if run, err = run.Replay(shorter, -1); err != nil {
+			return nil, err
+		}
+		return newWitness(s.asWritten(nil), program, options, w.goal, reach.Finding{Path: shorter}).describe(run)
 	})
 }
 
-func describeFinding(run *explain.Run, goal reach.Goal, finding reach.Finding) (trace *result.Trace, err error) {
-	if finding.Path.Last().Flags()&goal.Flags != 0 {
-		trace, err = run.Failure(goal.Flags)
-	} else {
-		trace, err = run.Deadlock()
+// cover reports what a complete search has seen. If a reduction may have hidden
+// some of that, and the model is small, it looks again without.
+func (s *session) cover(of *subject, seen step.Coverage) {
+	var mixed []*model.Var
+	hides := of.reduction != nil && of.reduction.HidesWraps
+	if of.reduction != nil {
+		for _, symmetry := range of.reduction.Symmetries {
+			mixed = append(mixed, symmetry.Indexed...)
+		}
 	}
-	if err == nil {
-		trace.Shortest = finding.Shortest
-	}
-	return trace, err
-}
+	coverage := explain.Coverage(of.model, seen, mixed)
+	unsure := slices.ContainsFunc(coverage.Channels, func(fill result.Fill) bool { return fill.Highest < fill.Capacity })
+	coverage.LowerBounds = hides || unsure && slices.Contains(of.used, pass.Order)
+	s.report.Coverage, s.report.Warnings = coverage, explain.Wraps(s.model, seen)
 
-// replay runs a path on the model as written, and describes it. What has been
-// found is shown even if time is up.
-func (s *session) replay(ctx context.Context, options step.Options, path engine.Path, describe func(*explain.Run) (*result.Trace, error)) (*result.Trace, error) {
-	replayer, err := explain.NewReplayer(context.WithoutCancel(ctx), s.model, options)
-	if err != nil {
-		return nil, err
+	const fewStates = 20_000
+	if !coverage.LowerBounds && len(mixed) == 0 || !s.wantsSecondLook() || s.size().States > fewStates {
+		return
 	}
-	defer replayer.Close()
-	run, err := replayer.Replay(path)
-	if err != nil {
-		return nil, err
-	}
-	return describe(run)
+	ctx, cancel := context.WithTimeout(s.ctx, secondLook/4)
+	defer cancel()
+	exact := s.asWritten(nil)
+	_ = s.withProgram(ctx, exact, step.Options{}, func(program *step.Program, _ step.Options) error { // Without it, the bounds stand.
+		_, outcome, err := s.exploreAside(ctx, reach.Search{Program: program}, nil)
+		if err == nil {
+			s.cover(exact, outcome.Coverage)
+		}
+		return err
+	})
 }

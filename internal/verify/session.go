@@ -28,8 +28,6 @@ type session struct {
 	meter  engine.Meter
 	// slots is the room for processes that searches have turned out to need.
 	slots int
-	// choices are the edges of each of the options' FairChoices.
-	choices []map[*model.Edge]bool
 
 	// calling is held during the user's callbacks.
 	calling sync.Mutex

@@ -5,12 +5,11 @@ package verify
 import (
 	"context"
 	"errors"
-	"fmt"
-	"slices"
 	"time"
 
 	"whorl.example/whorl/internal/engine/reach"
 	"whorl.example/whorl/internal/model"
+	"whorl.example/whorl/internal/pass"
 	"whorl.example/whorl/internal/result"
 	"whorl.example/whorl/internal/step"
 )
@@ -46,10 +45,6 @@ type job struct {
 	stopped bool
 }
 
-func (j *job) open() []*check {
-	return slices.DeleteFunc(slices.Clone(j.checks), func(c *check) bool { return c.decided })
-}
-
 // Check runs the checks of m. Its error is about the options or the model; a
 // search that cannot finish makes its checks inconclusive.
 func Check(ctx context.Context, m *model.Model, options Options) (*result.Report, error) {
@@ -59,7 +54,10 @@ func Check(ctx context.Context, m *model.Model, options Options) (*result.Report
 	if err != nil {
 		return nil, err
 	}
-	if s.choices, err = findChoices(m, options.FairChoices); err != nil {
+	if _, err = findChoices(m, options.FairChoices); err != nil {
+		return nil, err
+	}
+	if err = checkReductions(options.Reduce); err != nil {
 		return nil, err
 	}
 	jobs := s.schedule(checks)
@@ -85,7 +83,7 @@ func Check(ctx context.Context, m *model.Model, options Options) (*result.Report
 
 // attempt runs a job for its open checks, and notes why any stay open.
 func (s *session) attempt(ctx context.Context, j *job) {
-	open := j.open()
+	open := undecided(j.checks)
 	if len(open) == 0 || j.stopped {
 		return
 	}
@@ -98,7 +96,7 @@ func (s *session) attempt(ctx context.Context, j *job) {
 		err = j.run(ctx, open)
 	}
 	j.stopped = !errors.Is(err, errGlance)
-	for _, c := range j.open() {
+	for _, c := range undecided(j.checks) {
 		c.Reason = s.reason(err)
 		if size := s.size(); size.States >= c.States {
 			c.Size = size
@@ -116,38 +114,21 @@ func (s *session) decide(c *check, verdict result.Verdict, size result.Size, tra
 }
 
 // Count measures the state space of m.
-func Count(ctx context.Context, m *model.Model, options Options) *result.Count {
+func Count(ctx context.Context, m *model.Model, options Options) (*result.Count, error) {
+	if err := checkReductions(options.Reduce); err != nil {
+		return nil, err
+	}
 	s, done := newSession(ctx, m, options)
 	defer done()
 	defer s.showProgress(nil)()
-	err := s.withProgram(s.ctx, step.Options{}, func(program *step.Program, _ step.Options) error {
+	subject := s.reduced(pass.Goal{})
+	err := s.withProgram(s.ctx, subject, step.Options{}, func(program *step.Program, _ step.Options) error {
 		_, _, err := s.explore(s.ctx, reach.Search{Program: program}, nil)
 		return err
 	})
-	count := &result.Count{Size: s.size(), Complete: err == nil, Seconds: time.Since(s.began).Seconds()}
+	count := &result.Count{Size: s.size(), Reductions: subject.used, Complete: err == nil, Seconds: time.Since(s.began).Seconds()}
 	if err != nil {
 		count.Reason = s.reason(err)
 	}
-	return count
-}
-
-// withProgram compiles the model and calls search, and does both again with
-// more room for processes for as long as the search needs that.
-func (s *session) withProgram(ctx context.Context, options step.Options, search func(*step.Program, step.Options) error) error {
-	for {
-		options.Slots = s.slots
-		program, err := step.Compile(ctx, s.model, options)
-		if err != nil {
-			return err
-		}
-		err = search(program, options)
-		program.Close()
-		if !errors.Is(err, step.ErrSlots) {
-			return err
-		}
-		if program.Slots() >= model.MaxProcesses {
-			return fmt.Errorf("internal error: %w", err)
-		}
-		s.slots = min(model.MaxProcesses, program.Slots()+max(2, program.Slots()/2))
-	}
+	return count, nil
 }

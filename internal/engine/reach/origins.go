@@ -44,25 +44,24 @@ func (o *origins) free() {
 	o.wide.Free()
 }
 
-// add records the fresh ones among steps, whose batch begins with first.
-func (o *origins) add(first StateID, steps *step.Steps, fresh []uint32) error {
+// add records the fresh ones among the steps from a share.
+func (o *origins) add(s share, steps *step.Steps, fresh []uint32) error {
 	if len(fresh) == 0 {
 		return nil
 	}
-	if err := o.batches.Append(batch{o.links.Len(), first}); err != nil {
+	if err := o.batches.Append(batch{o.links.Len(), s.first}); err != nil {
 		return err
 	}
 	o.pending = o.pending[:0]
 	for _, index := range fresh {
-		source := steps.At(int(index)).Source()
-		choice := int(index) - steps.Start(source)
+		source, choice := steps.At(int(index)).Source(), steps.Choice(int(index))
 		if choice >= math.MaxUint8 {
 			if err := o.wide.Append(wideChoice{o.links.Len() + len(o.pending), choice}); err != nil {
 				return err
 			}
 			choice = math.MaxUint8
 		}
-		o.pending = append(o.pending, link{uint8(source), uint8(choice)})
+		o.pending = append(o.pending, link{s.offset(source), uint8(choice)})
 	}
 	return o.links.Append(o.pending...)
 }

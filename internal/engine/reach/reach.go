@@ -112,7 +112,7 @@ func Reached(goals []Goal, wanted uint64, layout *step.Layout, sources step.Reco
 		}
 		for i := 0; steps.Flags&goal.Flags != 0 && i < steps.Len(); i++ {
 			if record := steps.At(i); record.Flags()&goal.Flags != 0 {
-				found(index, record.Source(), i-steps.Start(record.Source()))
+				found(index, record.Source(), steps.Choice(i))
 				break
 			}
 		}

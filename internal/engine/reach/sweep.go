@@ -43,7 +43,10 @@ func (s Search) sweep(ctx context.Context) (Outcome, error) {
 	err := r.begin()
 	complete := false
 	for err == nil && !complete && !r.satisfied() {
-		if err = r.expandLevel(); err == nil && !r.satisfied() {
+		if err = r.expandLevel(); err == nil {
+			err = r.resolveDoubts()
+		}
+		if err == nil && !r.satisfied() {
 			if complete = !r.nextLevel(); r.Listener != nil {
 				err = r.Listener.Rest(complete, func(state StateID) (engine.Path, error) { return r.pathTo(state, -1) })
 			}

@@ -19,6 +19,16 @@ func (id StateID) split() (worker, sequence int) {
 type share struct {
 	first StateID
 	keys  []store.Key
+	// offsets, if set, picks some of those states, which are to get all their steps.
+	offsets []uint8
+}
+
+// offset returns how far after first a source of the share's batch is.
+func (s share) offset(source int) uint8 {
+	if s.offsets != nil {
+		return s.offsets[source]
+	}
+	return uint8(source)
 }
 
 // A hit is a goal at a state, or one choice further.
@@ -40,6 +50,7 @@ type worker struct {
 	// found counts all its states.
 	found   int
 	origins origins
+	doubts  doubts
 	fresh   []store.Key
 
 	flags step.Flags
@@ -50,6 +61,7 @@ type worker struct {
 func (r *run) addWorker(stepper *step.Stepper) *worker {
 	w := &worker{run: r, index: len(r.workers), stepper: stepper, codec: r.tree.NewCodec(), adder: r.set.NewAdder()}
 	w.current.Budget, w.next.Budget, w.origins = r.Budget, r.Budget, newOrigins(r.Budget)
+	w.doubts.states.Budget, w.doubts.targets.Budget = r.Budget, r.Budget
 	if r.Listener != nil {
 		w.ear = r.Listener.Ear()
 	}
@@ -61,6 +73,7 @@ func (w *worker) free() {
 	w.current.Free()
 	w.next.Free()
 	w.origins.free()
+	w.doubts.free()
 }
 
 func (w *worker) addInitial(state []byte) error {
@@ -88,7 +101,7 @@ func (w *worker) turnOver(shares []share, size int) []share {
 	for at := 0; at < w.current.Len(); {
 		keys := w.current.From(at)
 		keys = keys[:min(size, len(keys))]
-		shares = append(shares, share{StateID(w.index)<<sequenceBits + StateID(first+at), keys})
+		shares = append(shares, share{first: StateID(w.index)<<sequenceBits + StateID(first+at), keys: keys})
 		at += len(keys)
 	}
 	return shares
@@ -116,8 +129,12 @@ func (w *worker) work() {
 func (w *worker) expand(s share) error {
 	r := w.run
 	w.codec.Decode(s.keys, w.stepper.Batch(len(s.keys)))
+	expand := w.stepper.ExpandSome
+	if s.offsets != nil {
+		expand = w.stepper.Expand
+	}
 	for from := 0; from < len(s.keys); {
-		steps, err := w.stepper.Expand(from, len(s.keys))
+		steps, err := expand(from, len(s.keys))
 		if err != nil {
 			return err
 		}
@@ -127,7 +144,7 @@ func (w *worker) expand(s share) error {
 			if choice >= 0 && r.AtLimit(r.depth) {
 				r.cut.Store(true)
 			} else {
-				w.hits = append(w.hits, hit{goal, s.first + StateID(source), choice})
+				w.hits = append(w.hits, hit{goal, s.first + StateID(s.offset(source)), choice})
 			}
 		})
 		if err = w.store(s, &steps); err != nil {
@@ -160,7 +177,12 @@ func (w *worker) store(s share, steps *step.Steps) error {
 	}
 	w.found += len(fresh)
 	if len(w.run.Goals) > 0 || w.ear != nil {
-		if err = w.origins.add(s.first, steps, fresh); err != nil {
+		if err = w.origins.add(s, steps, fresh); err != nil {
+			return err
+		}
+	}
+	if w.run.Program.NeedsProviso() {
+		if err = w.doubts.note(s, steps, keys, fresh); err != nil {
 			return err
 		}
 	}

@@ -129,6 +129,7 @@ func (b *builder) sortByRank(tier []offer) {
 
 func (b *builder) edge(offered offer, indivisible bool) *model.Edge {
 	edge := offered.Edge
+	edge.Silent = offered.Kind == Join || offered.Kind == Leave
 	edge.Labels = offered.labels
 	if offered.whole != nil {
 		edge.Whole = &offered.whole.Edge.Statement

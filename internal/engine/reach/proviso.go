@@ -1,0 +1,146 @@
+package reach
+
+import (
+	"math/bits"
+
+	"whorl.example/whorl/internal/step"
+	"whorl.example/whorl/internal/store"
+)
+
+// A partial order may put a step off round a cycle for ever. So a state whose
+// chosen steps do not lead one level deeper gets all its steps (Bošnački and
+// Holzmann, "Improving Spin's Partial-Order Reduction for Breadth-First Search",
+// 2005). Whether they do is settled at the end of the level, which makes the
+// answer the same for any number of workers.
+
+// A doubt is a partly expanded state whose steps found nothing new themselves.
+type doubt struct {
+	// first and offset give its id, as in a share.
+	first  StateID
+	key    store.Key
+	offset uint8
+	// targets is the number of keys that it has in its worker's list of them.
+	targets uint16
+}
+
+// doubts are those of one worker in one level.
+type doubts struct {
+	states  store.List[doubt]
+	targets store.List[store.Key]
+	// fruitful is room for noting which sources of a batch found a new state.
+	fruitful [256]bool
+}
+
+func (d *doubts) free() {
+	d.states.Free()
+	d.targets.Free()
+}
+
+// note records the doubts about the steps from a share, which lead to keys.
+func (d *doubts) note(s share, steps *step.Steps, keys []store.Key, fresh []uint32) error {
+	clear(d.fruitful[:])
+	for _, i := range fresh {
+		d.fruitful[steps.At(int(i)).Source()] = true
+	}
+	for source := steps.From; source < steps.To; source++ {
+		if d.fruitful[source] || !steps.Partial(source) {
+			continue
+		}
+		targets := keys[steps.Start(source):steps.Start(source+1)]
+		if err := d.states.Push(doubt{s.first, s.keys[source], uint8(source), uint16(len(targets))}); err != nil {
+			return err
+		}
+		if err := d.targets.Append(targets...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// A keyIndex is a small set of keys, each of which can be marked.
+type keyIndex struct {
+	store.Array[markedKey]
+	shift int
+}
+
+type markedKey struct {
+	key    store.Key
+	marked bool
+}
+
+// find returns the entry of a key, or the empty one where it belongs.
+func (x *keyIndex) find(key store.Key) *markedKey {
+	const golden = 0x9e3779b97f4a7c15
+	for i := int(key * golden >> (x.shift & 63)); ; i = (i + 1) & (len(x.Items) - 1) {
+		if entry := &x.Items[i]; entry.key == key || entry.key == 0 {
+			return entry
+		}
+	}
+}
+
+func eachKey(list *store.List[store.Key], visit func(store.Key)) {
+	for at := 0; at < list.Len(); {
+		keys := list.From(at)
+		for _, key := range keys {
+			visit(key)
+		}
+		at += len(keys)
+	}
+}
+
+// resolveDoubts expands in full the states of the level that lead no deeper.
+func (r *run) resolveDoubts() error {
+	count := 0
+	for _, w := range r.workers {
+		count += w.doubts.targets.Len()
+	}
+	if count == 0 {
+		return nil
+	}
+	size := bits.Len(uint(3 * count))
+	table, err := store.NewArray[markedKey](r.Budget, 1<<size)
+	if err != nil {
+		return err
+	}
+	deeper := keyIndex{table, 64 - size}
+	for _, w := range r.workers {
+		eachKey(&w.doubts.targets, func(key store.Key) { deeper.find(key).key = key })
+	}
+	for _, w := range r.workers {
+		eachKey(&w.next, func(key store.Key) {
+			entry := deeper.find(key)
+			entry.marked = entry.key == key
+		})
+	}
+	r.shares = r.shares[:0]
+	for _, w := range r.workers {
+		r.shareDoubts(&w.doubts, &deeper)
+	}
+	table.Free()
+	r.taken.Store(0)
+	return r.expandLevel()
+}
+
+// shareDoubts adds shares for the doubts that have no deeper target, and forgets them all.
+func (r *run) shareDoubts(d *doubts, deeper *keyIndex) {
+	target := 0
+	for i := range d.states.Len() {
+		state, settled := d.states.At(i), false
+		for range state.targets {
+			settled = settled || deeper.find(*d.targets.At(target)).marked
+			target++
+		}
+		if settled {
+			continue
+		}
+		if len(r.shares) == 0 || r.shares[len(r.shares)-1].first != state.first {
+			r.shares = append(r.shares, share{first: state.first})
+		}
+		s := &r.shares[len(r.shares)-1]
+		s.keys, s.offsets = append(s.keys, state.key), append(s.offsets, state.offset)
+		// Its steps are about to be counted again.
+		r.Meter.Transitions.Add(-uint64(state.targets))
+	}
+	d.states.Truncate(0)
+	d.targets.Truncate(0)
+}

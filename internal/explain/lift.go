@@ -1,0 +1,158 @@
+package explain
+
+import (
+	"bytes"
+	"context"
+	"slices"
+
+	"whorl.example/whorl/internal/model"
+	"whorl.example/whorl/internal/step"
+)
+
+// A lifter repeats a run of a reduced model on the model as written.
+type lifter struct {
+	*Run
+	original map[*model.Edge]*model.Edge
+	// pids gives the real pid of each process in the reduced run's current state.
+	pids []int
+}
+
+// Lift returns the run of the replayer's model, without any claim, that has the
+// statements of a run of its reduction. Original maps the edges.
+//
+// The real processes keep their pids. A loop repeats its statements for ever,
+// though a variable that the reduction left out may differ from round to round.
+func (r *Replayer) Lift(reduced *Run, original map[*model.Edge]*model.Edge) (*Run, error) {
+	run, err := r.newRun()
+	if err != nil {
+		return nil, err
+	}
+	l := &lifter{Run: run, original: original}
+	for pid := range model.MaxProcesses {
+		l.pids = append(l.pids, pid)
+	}
+	if reduced.problem != nil && reduced.problem.Flag == step.Refuted {
+		run.problem = new(*reduced.problem)
+		run.problem.Reads = nil
+	}
+	if reduced.loop < 0 {
+		return run, l.repeat(reduced, reduced.transitions)
+	}
+	if err := l.repeat(reduced, reduced.transitions[:reduced.loop]); err != nil {
+		return nil, err
+	}
+	// Dead variables settle in the first round, so the second may close the loop.
+	var rounds [2]int
+	for round := range 2 {
+		before := run.last()
+		rounds[round] = len(run.transitions)
+		if err := l.repeat(reduced, reduced.transitions[reduced.loop:]); err != nil {
+			return nil, err
+		}
+		if bytes.Equal(r.program.State(before), r.program.State(run.last())) {
+			run.loop = rounds[round]
+			return run, nil
+		}
+	}
+	run.loop, run.transitions = rounds[0], run.transitions[:rounds[1]]
+	return run, nil
+}
+
+// repeat takes the statements of some transitions of a reduced run.
+func (l *lifter) repeat(reduced *Run, transitions []transition) error {
+	for _, t := range transitions {
+		hops := slices.DeleteFunc(slices.Clone(t.hops), func(hop step.Hop) bool { return hop.Attempt.Pid == step.ClaimPid })
+		for len(hops) > 0 {
+			taken, err := l.take(hops)
+			if err != nil {
+				return err
+			}
+			hops = hops[taken:]
+		}
+		reduced.stepper.Canonical(reduced.program.State(slices.Clone(t.to())), l.pids)
+	}
+	return nil
+}
+
+func (l *lifter) matches(real, wanted *step.Move) bool {
+	if real == nil || wanted == nil {
+		return real == wanted
+	}
+	return real.Edge == l.original[wanted.Edge] && real.Pid == l.pids[wanted.Pid]
+}
+
+// take adds a transition that begins with the wanted statements, as far as they
+// go, and says how many it has. A reduction may have left a process alive that
+// must end first; that transition has none of them.
+func (l *lifter) take(wanted []step.Hop) (taken int, err error) {
+	t := transition{from: l.last()}
+	options, err := l.stepper.FirstHops(l.program.State(t.from))
+	first := options
+	for ; err == nil && len(options) > 0 && taken < len(wanted); taken++ {
+		attempt := wanted[taken].Attempt
+		i := slices.IndexFunc(options, func(hop step.Hop) bool {
+			return l.matches(&hop.Attempt.Move, &attempt.Move) && l.matches(hop.Attempt.Partner, attempt.Partner)
+		})
+		if i < 0 {
+			break
+		}
+		hop := options[i]
+		for j, started := range attempt.Started[:min(len(attempt.Started), len(hop.Attempt.Started))] {
+			l.pids[started.Pid] = hop.Attempt.Started[j].Pid
+		}
+		t.hops = append(t.hops, hop)
+		options, err = l.stepper.NextHops(hop)
+	}
+	switch {
+	case err != nil:
+		return 0, err
+	case taken == 0 && l.end(first):
+		return 0, nil
+	case taken == 0 || len(options) > 0 && (taken < len(wanted) || l.problem == nil):
+		return 0, ErrReplay
+	}
+	l.transitions = append(l.transitions, t)
+	return taken, nil
+}
+
+// end adds the one of some first hops that ends a process, if there is one.
+func (r *Run) end(hops []step.Hop) bool {
+	i := slices.IndexFunc(hops, func(hop step.Hop) bool { return hop.Attempt.Edge.To == nil })
+	if i >= 0 {
+		r.transitions = append(r.transitions, transition{r.last(), hops[i : i+1]})
+	}
+	return i >= 0
+}
+
+// EndProcesses goes on for as long as a process can end.
+func (r *Run) EndProcesses() error {
+	for {
+		hops, err := r.stepper.FirstHops(r.program.State(r.last()))
+		if err != nil || !r.end(hops) {
+			return err
+		}
+	}
+}
+
+// Choices returns the run as an index among the steps of each state, in a program
+// that differs from the replayer's only by having no log.
+func (r *Run) Choices(ctx context.Context, program *step.Program) (choices []int, err error) {
+	stepper, err := program.NewStepper(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, t := range r.transitions {
+		steps, err := stepper.Successors(program.State(t.from))
+		if err != nil {
+			return nil, err
+		}
+		choice := 0
+		for choice < steps.Len() && !program.SameStep(steps.At(choice), t.to()) {
+			choice++
+		}
+		if choices = append(choices, choice); choice == steps.Len() {
+			return nil, ErrReplay
+		}
+	}
+	return choices, nil
+}

@@ -1,0 +1,123 @@
+package model
+
+import "slices"
+
+// A Rewriter replaces expressions, from the inside out. It gets each one after
+// its parts have been replaced and constants folded, and returns it or another.
+// A Ref that is stored into, or is Remote, must stay a Ref.
+type Rewriter struct {
+	Expr func(Expr) Expr
+	// Var, if set, replaces the variable of each Ref, Fill and Forget.
+	Var func(*Var) *Var
+}
+
+// Apply returns the rewritten form of e, which may be nil.
+func (r Rewriter) Apply(e Expr) Expr {
+	switch old := e.(type) {
+	case nil:
+		return nil
+	case *Ref:
+		e = r.ref(old)
+	case *Unary:
+		e = NewUnary(old.Op, r.Apply(old.X))
+	case *Binary:
+		e = NewBinary(old.Span, old.Op, r.Apply(old.X), r.Apply(old.Y))
+	case *Cond:
+		e = NewCond(r.Apply(old.If), r.Apply(old.Then), r.Apply(old.Else))
+	case *Length:
+		e = &Length{old.Span, r.Apply(old.Queue)}
+	case *Full:
+		e = &Full{old.Span, r.Apply(old.Queue)}
+	case *Poll:
+		e = &Poll{r.receive(old.Receive)}
+	case *OfProcess:
+		e = &OfProcess{old.Fact, r.Apply(old.Pid)}
+	case *At:
+		e = &At{r.Apply(old.Pid), old.Nodes}
+	case *Remote:
+		e = &Remote{r.Apply(old.Pid), r.ref(old.Ref)}
+	}
+	return r.Expr(e)
+}
+
+func (r Rewriter) all(list []Expr) []Expr {
+	rewritten := slices.Clone(list)
+	for i, e := range list {
+		rewritten[i] = r.Apply(e)
+	}
+	return rewritten
+}
+
+func (r Rewriter) variable(v *Var) *Var {
+	if r.Var == nil {
+		return v
+	}
+	return r.Var(v)
+}
+
+func (r Rewriter) ref(old *Ref) *Ref {
+	if old == nil {
+		return nil
+	}
+	return &Ref{old.Span, r.variable(old.Var), r.all(old.Indices)}
+}
+
+func (r Rewriter) receive(old *Receive) *Receive {
+	if old == nil {
+		return nil
+	}
+	receive := *old
+	receive.Queue, receive.Fields = r.Apply(old.Queue), slices.Clone(old.Fields)
+	for i, field := range old.Fields {
+		receive.Fields[i] = Pattern{r.Apply(field.Match), r.ref(field.Into)}
+	}
+	return &receive
+}
+
+// effects returns new effects, so that others may share the old ones.
+func (r Rewriter) effects(old []Effect) []Effect {
+	effects := slices.Clone(old)
+	for i, effect := range old {
+		switch e := effect.(type) {
+		case *Assign:
+			effects[i] = &Assign{e.Span, r.ref(e.Target), r.Apply(e.Value)}
+		case *Fill:
+			effects[i] = &Fill{e.Span, r.variable(e.Var), r.Apply(e.Value)}
+		case *Assert:
+			effects[i] = &Assert{e.Statement, r.Apply(e.Cond)}
+		case *Print:
+			parts := slices.Clone(e.Parts)
+			for j := range parts {
+				parts[j].Arg = r.Apply(parts[j].Arg)
+			}
+			effects[i] = &Print{parts}
+		case *Spawn:
+			effects[i] = &Spawn{e.Span, e.Process, r.all(e.Args), e.Priority, r.ref(e.Result)}
+		case *SetPriority:
+			effects[i] = &SetPriority{r.Apply(e.Pid), r.Apply(e.Value)}
+		case *Forget:
+			effects[i] = &Forget{r.variable(e.Var), e.First, e.Count}
+		}
+	}
+	return effects
+}
+
+// Model rewrites all of m in place, with its properties.
+func (r Rewriter) Model(m *Model) {
+	m.Setup = r.effects(m.Setup)
+	for _, process := range m.Bodies() {
+		process.Setup = r.effects(process.Setup)
+		for _, edge := range process.Edges() {
+			edge.Guard, edge.Receive, edge.Effects = r.Apply(edge.Guard), r.receive(edge.Receive), r.effects(edge.Effects)
+			if s := edge.Send; s != nil {
+				edge.Send = &Send{s.Span, r.Apply(s.Queue), r.all(s.Args), s.Sorted}
+			}
+		}
+	}
+	for _, property := range m.Properties {
+		property.Propositions = slices.Clone(property.Propositions)
+		for i, proposition := range property.Propositions {
+			property.Propositions[i].Expr = r.Apply(proposition.Expr)
+		}
+	}
+}

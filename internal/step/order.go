@@ -1,0 +1,172 @@
+package step
+
+import (
+	"encoding/binary"
+	"math"
+	"math/bits"
+	"math/rand/v2"
+)
+
+// mostOrdered is the most processes among which a chooser chooses.
+const mostOrdered = 64
+
+// Ordered reports whether p tries only some of the steps that commute.
+func (p *Program) Ordered() bool { return p.reduction.Dependencies != nil }
+
+// NeedsProviso reports whether ExpandSome gives fewer steps than Expand.
+func (p *Program) NeedsProviso() bool { return p.Ordered() && !p.reduction.Static }
+
+// DropOrder turns partial-order reduction off. No stepper may be running.
+func (p *Program) DropOrder() { p.reduction.Dependencies = nil }
+
+// A chooser finds stubborn sets (Valmari, 1991) of whole processes: nothing that
+// the others can ever do, without them, conflicts with what they can do now. So
+// trying their steps alone loses no deadlock.
+type chooser struct {
+	*habits
+	partial []bool
+
+	// These are for the state in hand, by pid.
+	steps     [mostOrdered]int32
+	habit     [mostOrdered]*habit
+	conflicts [mostOrdered]uint64
+}
+
+func newChooser(p *Program) *chooser {
+	return &chooser{habits: newHabits(p), partial: make([]bool, maxBatch)}
+}
+
+// thin keeps the steps of a stubborn set for each source.
+func (c *chooser) thin(batch Records, steps *Steps) {
+	size, kept := steps.Size, 0
+	for source, first := steps.From, 0; source < steps.To; source++ {
+		end := steps.Start(source + 1)
+		own := Records{steps.Format, steps.Bytes[first*size : end*size]}
+		chosen := c.choose(c.View(batch.StateAt(source)), own, end-first)
+		c.partial[source] = chosen != 0 && !c.reduction.Static
+		if chosen == 0 {
+			if kept != first {
+				copy(steps.Bytes[kept*size:], own.Bytes)
+			}
+			kept += end - first
+		}
+		for i, skipped := 0, 0; chosen != 0 && i < end-first; i++ {
+			record := own.At(i)
+			if pid := record.Initiator(); pid >= 0 && chosen>>(pid&63)&1 == 0 {
+				skipped++
+				continue
+			}
+			if !c.reduction.Static {
+				binary.LittleEndian.PutUint16(record[skippedAt:], uint16(skipped))
+			}
+			copy(steps.Bytes[kept*size:], record)
+			kept++
+		}
+		binary.LittleEndian.PutUint32(steps.starts[4*(source+1):], uint32(kept))
+		first = end
+	}
+	steps.Bytes, steps.partial = steps.Bytes[:kept*size], c.partial
+}
+
+// choose returns the processes whose steps are enough, or zero if it needs all.
+func (c *chooser) choose(state State, steps Records, count int) (chosen uint64) {
+	processes := state.Processes()
+	if count < 2 || count > math.MaxUint16 || processes > mostOrdered {
+		return 0
+	}
+	var moving, urgent uint64
+	clear(c.steps[:processes])
+	for i := range count {
+		record := steps.At(i)
+		if pid := record.Initiator(); pid >= 0 {
+			moving |= 1 << (pid & 63)
+			c.steps[pid&63]++
+			if record[urgentAt]|byte(record.Flags()&(Faulted|Diverges)) != 0 {
+				urgent |= 1 << (pid & 63)
+			}
+		}
+	}
+	if moving&(moving-1) == 0 || moving == urgent {
+		return 0
+	}
+	for pid := range processes {
+		c.habit[pid] = c.of(state, pid)
+	}
+
+	// A set that takes in a hopeless process is urgent, or no better than one seen.
+	var known uint64
+	hopeless, fewest := urgent, int32(math.MaxInt32)
+	for seeds := moving &^ urgent; seeds != 0 && fewest > 1; seeds &= seeds - 1 {
+		set := seeds & -seeds
+		for open := set; open != 0 && set&hopeless == 0 && moving&^set != 0; {
+			pid := bits.TrailingZeros64(open) & 63
+			if known>>pid&1 == 0 {
+				known, c.conflicts[pid] = known|1<<pid, c.conflictsOf(state, pid, processes)
+			}
+			open = open&(open-1) | c.conflicts[pid]&^set
+			set |= c.conflicts[pid]
+		}
+		if set&hopeless == 0 && moving&^set != 0 {
+			var size int32
+			for members := set & moving; members != 0; members &= members - 1 {
+				size += c.steps[bits.TrailingZeros64(members)&63]
+			}
+			if size < fewest {
+				chosen, fewest = set, size
+			}
+		}
+		hopeless |= seeds & -seeds
+	}
+	return chosen
+}
+
+// conflictsOf returns the processes that can come to conflict with what one does now.
+func (c *chooser) conflictsOf(state State, pid, processes int) (others uint64) {
+	now := c.habit[pid].Blocked
+	if c.steps[pid] > 0 {
+		now = c.habit[pid].Now
+		for _, w := range c.habit[pid].waits {
+			if state.number(w.lengthAt, c.lengthSize) == w.blockedAt {
+				now.Reads.Add(w.reads)
+			}
+		}
+	}
+	now.Reads.Add(now.Writes)
+	for other, h := range c.habit[:processes] {
+		future := &h.Future
+		if now.Reads[0]&future.Writes[0]|now.Reads[1]&future.Writes[1]|now.Writes[0]&future.Reads[0]|now.Writes[1]&future.Reads[1] != 0 {
+			others |= 1 << (other & 63)
+		}
+	}
+	return others
+}
+
+// OrderPays reports whether stubborn sets leave out enough steps, on a random
+// walk, to be worth finding. The answer is the same every time.
+func (s *Stepper) OrderPays() (bool, error) {
+	const length, restartEvery, leastShare = 2048, 256, 25
+	start, err := s.Start()
+	if err != nil || start.Flags()&Faulted != 0 {
+		return false, err
+	}
+	random, state := rand.New(rand.NewPCG(1, 1)), s.Batch(1).StateAt(0)
+	all, left := 0, 0
+	for i, stuck := 0, true; i < length && left*leastShare < length*4; i++ {
+		if stuck || i%restartEvery == 0 {
+			copy(state, s.program.State(start))
+		}
+		steps, err := s.expandAll(0, 1)
+		if err != nil {
+			return false, err
+		}
+		all += steps.Len()
+		left += steps.Len()
+		s.chooser.thin(s.Batch(1), &steps)
+		left -= steps.Len()
+		state = s.Batch(1).StateAt(0)
+		if stuck = steps.Len() == 0; !stuck {
+			copy(state, steps.StateAt(random.IntN(steps.Len())))
+		}
+	}
+	return left > 0 && left*leastShare >= all, nil
+}

@@ -1,0 +1,115 @@
+package verify
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"whorl.example/whorl/internal/engine"
+	"whorl.example/whorl/internal/engine/cycle"
+	"whorl.example/whorl/internal/engine/reach"
+	"whorl.example/whorl/internal/model"
+	"whorl.example/whorl/internal/pass"
+	"whorl.example/whorl/internal/step"
+)
+
+// secondLook is what a search of the model as written gets, to be exact where a
+// reduced one has already given the verdict.
+const secondLook = 120 * time.Millisecond
+
+// A question asks whether the model has a run that a monitor wants.
+type question struct {
+	// property and marks are all that the monitor looks at.
+	property *model.Property
+	marks    model.Mark
+	fairness Fairness
+	monitor  func(context.Context, *subject) (monitor, error)
+}
+
+// An explorer runs a search, and looks for lassos too if acceptance is not nil.
+type explorer func(context.Context, reach.Search, *cycle.Acceptance) (*cycle.Lasso, reach.Outcome, error)
+
+// exploreAside is an explorer that leaves the session's meter alone.
+func (s *session) exploreAside(ctx context.Context, search reach.Search, acceptance *cycle.Acceptance) (*cycle.Lasso, reach.Outcome, error) {
+	search.Resources = engine.Resources{Workers: s.options.Workers, Budget: s.budget, Meter: &engine.Meter{}}
+	search.Method = engine.BreadthFirst
+	if acceptance != nil {
+		return cycle.Search{Search: search, Acceptance: *acceptance}.Run(ctx)
+	}
+	outcome, err := search.Run(ctx)
+	return nil, outcome, err
+}
+
+// ask answers a question, and names the reductions that it used. It returns no
+// witness, and no error, only if there is none.
+func (s *session) ask(ctx context.Context, q question) (*witness, []string, error) {
+	choices := len(s.options.FairChoices) > 0
+	of := s.reduced(pass.Goal{Property: q.property, Marks: q.marks, Fair: q.fairness != NoFairness, Choices: choices})
+	found, err := s.look(ctx, q, of, s.explore)
+	// A step that fails or never ends can take others with it when steps are merged,
+	// and cannot be followed statement by statement.
+	diverges := found != nil && slices.ContainsFunc(found.path, func(r step.Record) bool { return r.Flags()&step.Diverges != 0 })
+	if of.reduction != nil && (diverges || errors.Is(err, errCutShort) && of.reorders()) {
+		of = s.asWritten(q.property)
+		found, err = s.look(ctx, q, of, s.explore)
+	}
+	return found, of.used, err
+}
+
+// improve returns a witness from the model as written, if that is quickly found
+// and may be shorter.
+func (s *session) improve(q question, found *witness) *witness {
+	if !s.wantsSecondLook() || !found.subject.reorders() {
+		return found
+	}
+	ctx, cancel := context.WithTimeout(s.ctx, secondLook)
+	defer cancel()
+	if exact, _ := s.look(ctx, q, s.asWritten(q.property), s.exploreAside); exact != nil {
+		return exact
+	}
+	return found
+}
+
+// wantsSecondLook is false if the user has chosen how to search.
+func (s *session) wantsSecondLook() bool {
+	return len(s.options.Reduce) == 0 && !s.options.Method.Dives()
+}
+
+// look answers a question about one subject.
+func (s *session) look(ctx context.Context, q question, of *subject, explore explorer) (found *witness, err error) {
+	m, err := q.monitor(ctx, of)
+	if err == nil && m.acceptance != nil {
+		m.options.Choices, err = findChoices(of.model, s.options.FairChoices)
+		m.options.Movers = q.fairness != NoFairness || len(m.options.Choices) > 0
+	}
+	if err != nil {
+		return nil, err
+	}
+	err = s.withProgram(ctx, of, m.options, func(program *step.Program, options step.Options) error {
+		search := reach.Search{Program: program, Found: func(finding reach.Finding) error {
+			found = newWitness(of, program, options, *m.goal, finding)
+			return nil
+		}}
+		if m.goal != nil {
+			search.Goals = []reach.Goal{*m.goal}
+		}
+		var acceptance *cycle.Acceptance
+		if m.acceptance != nil {
+			acceptance = new(fair(*m.acceptance, program, options, q.fairness))
+		}
+		lasso, outcome, err := explore(ctx, search, acceptance)
+		if found == nil && lasso != nil {
+			found = newWitness(of, program, options, reach.Goal{}, reach.Finding{Path: lasso.Path})
+			found.loop = lasso.Loop
+		}
+		switch {
+		case found != nil:
+			return nil
+		case err == nil && outcome.Flags&step.Faulted != 0:
+			return errCutShort
+		}
+		return err
+	})
+	return found, err
+}
