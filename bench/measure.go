@@ -1,0 +1,52 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// A measurement is one search by one tool.
+type measurement struct {
+	seconds float64
+	// mebibytes is the peak resident memory.
+	mebibytes float64
+	states    uint64
+}
+
+// measure runs a command in a folder, and returns its cost and its stdout.
+//
+// GNU time starts the command and reports its memory. Linux carries a peak
+// across exec, so a child of this process would be charged with our own.
+func (b bench) measure(ctx context.Context, folder string, command []string) (measurement, []byte, error) {
+	peakFile := filepath.Join(b.folder, "peak")
+	cmd := exec.CommandContext(ctx, "time", slices.Concat([]string{"-f", "%M", "-o", peakFile}, command)...)
+	var stderr bytes.Buffer
+	cmd.Dir, cmd.Stderr = folder, &stderr
+	began := time.Now()
+	stdout, err := cmd.Output()
+	seconds := time.Since(began).Seconds()
+	if err != nil {
+		return measurement{}, nil, fmt.Errorf("%s: %w\n%.2000s%.2000s", strings.Join(command, " "), err, &stderr, stdout)
+	}
+	peak, err := os.ReadFile(peakFile)
+	if err != nil {
+		return measurement{}, nil, err
+	}
+	kibibytes, err := strconv.ParseFloat(string(bytes.TrimSpace(peak)), 64)
+	return measurement{seconds: seconds, mebibytes: kibibytes / 1024}, stdout, err
+}
+
+// median returns the measurement of middle duration.
+func median(all []measurement) measurement {
+	sorted := slices.SortedFunc(slices.Values(all), func(a, b measurement) int { return cmp.Compare(a.seconds, b.seconds) })
+	return sorted[len(sorted)/2]
+}
