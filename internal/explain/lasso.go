@@ -82,28 +82,46 @@ func (r *Run) Refutes(formula *ltl.Formula) error {
 	return nil
 }
 
-// Starved names processes that could move somewhere on a loop and never do.
-type Starved []string
+// Starved is what could move somewhere on a loop and never does.
+type Starved struct {
+	Processes []string
+	// Choices are the labels of statements in processes that do move.
+	Choices []string
+}
 
 // Starved looks at the run's loop.
 func (r *Run) Starved() (Starved, error) {
-	moved := map[int]bool{}
+	moved, taken := map[int]bool{}, map[string]bool{}
 	for _, t := range r.transitions[r.loop:] {
 		for _, move := range t.moves() {
 			moved[move.Pid] = true
+			for _, label := range move.Edge.Labels {
+				taken[label] = true
+			}
 		}
 	}
 	var starved Starved
+	note := func(list *[]string, name string) {
+		if !slices.Contains(*list, name) {
+			*list = append(*list, name)
+		}
+	}
 	for _, t := range r.transitions[r.loop:] {
 		err := r.stepper.Walk(r.program.State(t.from), func(way []step.Hop) bool {
-			if moves := (transition{hops: way}).moves(); len(moves) > 0 && !moved[moves[0].Pid] {
-				moved[moves[0].Pid] = true
-				starved = append(starved, ProcessName(moves[0].Process, moves[0].Pid))
+			for i, move := range (transition{hops: way}).moves() {
+				if !moved[move.Pid] && i == 0 {
+					note(&starved.Processes, ProcessName(move.Process, move.Pid))
+				}
+				for _, label := range move.Edge.Labels {
+					if moved[move.Pid] && !taken[label] {
+						note(&starved.Choices, label)
+					}
+				}
 			}
 			return true
 		})
 		if err != nil {
-			return nil, err
+			return Starved{}, err
 		}
 	}
 	return starved, nil

@@ -1,6 +1,10 @@
 package pass
 
-import "whorl.example/whorl/internal/model"
+import (
+	"slices"
+
+	"whorl.example/whorl/internal/model"
+)
 
 // urgent returns the edges that a reduced set of steps may not contain: those
 // that a property can see, and those that wait for all others.
@@ -49,4 +53,22 @@ func (s *survey) cutLoops(urgent map[*model.Edge]bool) {
 			}
 		}
 	}
+}
+
+// onward returns edges that no cycle of states can have, since their process
+// never comes back to them.
+func (s *survey) onward() map[*model.Edge]bool {
+	onward := map[*model.Edge]bool{}
+	for _, process := range s.Processes {
+		if s.population.Unbounded && slices.Contains(s.population.Spawned, process) {
+			continue
+		}
+		looping := inLoops(Reachable(process), anyEdge)
+		for node, edge := range process.Edges() {
+			if !looping[node] || !looping[edge.To] {
+				onward[edge] = true
+			}
+		}
+	}
+	return onward
 }

@@ -49,11 +49,12 @@ type Reduction struct {
 	HidesWraps bool
 
 	// Dependencies is set if Order is used. A reduced set of steps must not have an
-	// Urgent edge. Unless Static, the search must see that none is put off for ever.
-	Dependencies *Dependencies
-	Urgent       map[*model.Edge]bool
-	Static       bool
-	Symmetries   []*Symmetry
+	// Urgent edge. Unless Static, the search must see that none is put off for ever;
+	// that cannot happen by way of a set with an Onward edge.
+	Dependencies   *Dependencies
+	Urgent, Onward map[*model.Edge]bool
+	Static         bool
+	Symmetries     []*Symmetry
 }
 
 // Reduce applies those of the allowed reductions that are sound for a goal.
@@ -100,6 +101,8 @@ func Reduce(m *model.Model, goal Goal, allowed []string) *Reduction {
 		r.Dependencies, r.Urgent, r.Static = s.dependencies(), s.urgent(), goal.StaticOrder || observed
 		if r.Static {
 			s.cutLoops(r.Urgent)
+		} else {
+			r.Onward = s.onward()
 		}
 		return true
 	})

@@ -185,8 +185,8 @@ func (c *code) putOwnMark(first int) {
 }
 
 func (c *code) putMarks(edge *model.Edge) {
-	if c.options.ordered() && c.options.Reduction.Urgent[edge] {
-		c.put(c.state.record.plus(urgentAt), 1, known(1))
+	if r := c.options.Reduction; c.options.ordered() && (r.Urgent[edge] || r.Onward[edge]) {
+		c.update(c.state.record.plus(orderAt), 1, wasm.Or, int(urgent*model.Truth(r.Urgent[edge])|onward*model.Truth(r.Onward[edge])))
 	}
 	for choice, edges := range c.options.Choices {
 		if edges[edge] {

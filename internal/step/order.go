@@ -57,6 +57,7 @@ func (c *chooser) thin(batch Records, steps *Steps) {
 				continue
 			}
 			if !c.reduction.Static {
+				c.partial[source] = c.partial[source] && record[orderAt]&onward == 0
 				binary.LittleEndian.PutUint16(record[skippedAt:], uint16(skipped))
 			}
 			copy(steps.Bytes[kept*size:], record)
@@ -74,19 +75,19 @@ func (c *chooser) choose(state State, steps Records, count int) (chosen uint64) 
 	if count < 2 || count > math.MaxUint16 || processes > mostOrdered {
 		return 0
 	}
-	var moving, urgent uint64
+	var moving, pressing uint64
 	clear(c.steps[:processes])
 	for i := range count {
 		record := steps.At(i)
 		if pid := record.Initiator(); pid >= 0 {
 			moving |= 1 << (pid & 63)
 			c.steps[pid&63]++
-			if record[urgentAt]|byte(record.Flags()&(Faulted|Diverges)) != 0 {
-				urgent |= 1 << (pid & 63)
+			if record[orderAt]&urgent|byte(record.Flags()&(Faulted|Diverges)) != 0 {
+				pressing |= 1 << (pid & 63)
 			}
 		}
 	}
-	if moving&(moving-1) == 0 || moving == urgent {
+	if moving&(moving-1) == 0 || moving == pressing {
 		return 0
 	}
 	for pid := range processes {
@@ -95,8 +96,8 @@ func (c *chooser) choose(state State, steps Records, count int) (chosen uint64) 
 
 	// A set that takes in a hopeless process is urgent, or no better than one seen.
 	var known uint64
-	hopeless, fewest := urgent, int32(math.MaxInt32)
-	for seeds := moving &^ urgent; seeds != 0 && fewest > 1; seeds &= seeds - 1 {
+	hopeless, fewest := pressing, int32(math.MaxInt32)
+	for seeds := moving &^ pressing; seeds != 0 && fewest > 1; seeds &= seeds - 1 {
 		set := seeds & -seeds
 		for open := set; open != 0 && set&hopeless == 0 && moving&^set != 0; {
 			pid := bits.TrailingZeros64(open) & 63

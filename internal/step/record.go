@@ -35,11 +35,14 @@ const (
 	moverAt     = 2
 	flagsAt     = 3
 	initiatorAt = 4
-	urgentAt    = 5
+	orderAt     = 5
 	skippedAt   = 6 // two bytes
 	changesAt   = 8 // eight bytes
 	marksAt     = 16
 )
+
+// The bits at orderAt say that a step has such an edge of the pass.Reduction.
+const urgent, onward = 1, 2
 
 // ClaimPid stands for the claim or the watcher, which are not processes.
 const ClaimPid = 255
@@ -90,7 +93,7 @@ func (f Format) State(r Record) []byte { return r[f.Header : f.Header+f.Width] }
 func (p *Program) SameStep(a, b Record) bool {
 	same := func(from, to int) bool { return bytes.Equal(a[from:to], b[from:to]) }
 	return bytes.Equal(p.State(a), p.State(b)) && a.Flags() == b.Flags() &&
-		(a.Flags()&(Diverges|Faulted) != 0 || same(moverAt, urgentAt) && same(marksAt, marksAt+p.markBytes()))
+		(a.Flags()&(Diverges|Faulted) != 0 || same(moverAt, orderAt) && same(marksAt, marksAt+p.markBytes()))
 }
 
 // Records is an array of records. At least eight bytes of capacity follow the
@@ -122,7 +125,8 @@ type Steps struct {
 	partial []bool
 }
 
-// Partial reports whether ExpandSome has left out some steps of a source.
+// Partial reports whether ExpandSome has left out some steps of a source, in
+// favour of steps that may all lie on cycles.
 func (s *Steps) Partial(source int) bool { return s.partial != nil && s.partial[source] }
 
 // Choice returns the index that a step has among those that Expand gives for its source.

@@ -3,6 +3,7 @@ package verify
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -15,7 +16,7 @@ import (
 func (s *session) vacuity(c *check) []string {
 	switch {
 	case c.property == nil && c.Name == progress:
-		return s.restingOnProgress()
+		return s.restingOnProgress(s.questionOf(c))
 	case c.property == nil || c.property.Kind != model.Temporal:
 		return nil
 	}
@@ -42,10 +43,9 @@ func (s *session) vacuity(c *check) []string {
 
 // restingOnProgress looks for a cycle that counts as progress only because a
 // process sits at its label.
-func (s *session) restingOnProgress() []string {
-	found, _, _ := s.ask(s.ctx, question{marks: model.Progress, fairness: s.options.Fairness, monitor: func(_ context.Context, of *subject) (monitor, error) {
-		return idlingMonitor(of.model), nil
-	}})
+func (s *session) restingOnProgress(q question) []string {
+	q.monitor = func(_ context.Context, of *subject) (monitor, error) { return idlingMonitor(of.model), nil }
+	found, _, _ := s.ask(s.ctx, q)
 	if found == nil {
 		return nil
 	}
@@ -74,26 +74,52 @@ func (w *witness) resting(mark model.Mark) (found []resting) {
 	return found
 }
 
-// unfairness says whether a lasso exists only because it starves a process. The
-// searches for that get a little time.
+// unfairness says whether a lasso exists only because it starves a process or a
+// labelled choice, and which flags rule that out. It gets a little time.
 func (s *session) unfairness(q question, starved explain.Starved) []string {
-	if len(starved) == 0 || s.options.Fairness == StrongFairness {
+	var facts []string
+	if names := starved.Processes; len(names) > 0 && q.fairness != StrongFairness {
+		facts = append(facts, strings.Join(names, ", ")+" could move but never "+[]string{"does", "do"}[min(len(names)-1, 1)])
+	}
+	for _, label := range starved.Choices {
+		facts = append(facts, "the choice `"+label+"` is offered but never taken")
+	}
+	if len(facts) == 0 {
 		return nil
 	}
-	ctx, cancel := context.WithTimeout(s.ctx, time.Second+time.Since(s.began)/2)
-	defer cancel()
-	fact := "on this run " + strings.Join(starved, " and ") + " could move but never does"
-	if len(starved) > 1 {
-		fact = strings.TrimSuffix(fact, "does") + "do"
-	}
-	flags := [...]string{WeakFairness: "--fair weak", StrongFairness: "--fair strong"}
-	for q.fairness++; q.fairness <= StrongFairness; q.fairness++ {
-		switch found, _, err := s.ask(ctx, q); {
-		case err != nil:
-			return []string{fmt.Sprintf("%s; try %s", fact, flags[q.fairness])}
-		case found == nil:
-			return []string{fmt.Sprintf("%s, and only such runs fail: the check holds with %s", fact, flags[q.fairness])}
+	fact := "on this run " + strings.Join(facts, ", and ")
+
+	// The weakest assumptions come first.
+	var remedies []question
+	for _, choices := range [][]string{q.choices, slices.Concat(q.choices, starved.Choices)} {
+		for fairness := q.fairness; fairness <= StrongFairness; fairness++ {
+			if remedy := q; len(choices) > len(q.choices) || fairness > q.fairness && len(starved.Processes) > 0 {
+				remedy.fairness, remedy.choices = fairness, choices
+				remedies = append(remedies, remedy)
+			}
 		}
 	}
-	return []string{fact + ", but that is not the cause: the check also fails with --fair strong"}
+	remedies = remedies[:slices.IndexFunc(remedies, func(remedy question) bool {
+		return remedy.fairness == StrongFairness && len(remedy.choices) == len(q.choices)+len(starved.Choices)
+	})+1]
+	ctx, cancel := context.WithTimeout(s.ctx, time.Second+time.Since(s.began)/2)
+	defer cancel()
+	for _, remedy := range remedies {
+		switch found, _, err := s.ask(ctx, remedy); {
+		case err != nil:
+			return []string{fact + "; try " + remedy.flags()}
+		case found == nil:
+			return []string{fact + ", and only such runs fail: the check holds with " + remedy.flags()}
+		}
+	}
+	return []string{fact + ", but the check also fails with " + remedies[len(remedies)-1].flags()}
+}
+
+// flags returns the command line's words for a question's assumptions.
+func (q question) flags() string {
+	flags := [][]string{WeakFairness: {"--fair weak"}, StrongFairness: {"--fair strong"}}[q.fairness]
+	for _, label := range q.choices {
+		flags = append(flags, "--fair-choice "+label)
+	}
+	return strings.Join(flags, " ")
 }

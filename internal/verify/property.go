@@ -45,7 +45,7 @@ func (s *session) checkProperty(ctx context.Context, checks []*check) error {
 }
 
 func (s *session) questionOf(c *check) question {
-	q := question{property: c.property, fairness: s.options.Fairness}
+	q := question{property: c.property, fairness: s.options.Fairness, choices: s.options.FairChoices}
 	plain := func(build func(*subject) monitor) {
 		q.monitor = func(_ context.Context, of *subject) (monitor, error) { return build(of), nil }
 	}

@@ -24,6 +24,7 @@ type question struct {
 	property *model.Property
 	marks    model.Mark
 	fairness Fairness
+	choices  []string
 	monitor  func(context.Context, *subject) (monitor, error)
 }
 
@@ -41,11 +42,14 @@ func (s *session) exploreAside(ctx context.Context, search reach.Search, accepta
 	return nil, outcome, err
 }
 
+func (s *session) goalOf(q question) pass.Goal {
+	return pass.Goal{Property: q.property, Marks: q.marks, Fair: q.fairness != NoFairness, Choices: len(q.choices) > 0}
+}
+
 // ask answers a question, and names the reductions that it used. It returns no
 // witness, and no error, only if there is none.
 func (s *session) ask(ctx context.Context, q question) (*witness, []string, error) {
-	choices := len(s.options.FairChoices) > 0
-	of := s.reduced(pass.Goal{Property: q.property, Marks: q.marks, Fair: q.fairness != NoFairness, Choices: choices})
+	of := s.reduced(s.goalOf(q))
 	found, err := s.look(ctx, q, of, s.explore)
 	// A step that fails or never ends can take others with it when steps are merged,
 	// and cannot be followed statement by statement.
@@ -80,7 +84,7 @@ func (s *session) wantsSecondLook() bool {
 func (s *session) look(ctx context.Context, q question, of *subject, explore explorer) (found *witness, err error) {
 	m, err := q.monitor(ctx, of)
 	if err == nil && m.acceptance != nil {
-		m.options.Choices, err = findChoices(of.model, s.options.FairChoices)
+		m.options.Choices, err = findChoices(of.model, q.choices)
 		m.options.Movers = q.fairness != NoFairness || len(m.options.Choices) > 0
 	}
 	if err != nil {

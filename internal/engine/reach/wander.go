@@ -5,6 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/zeebo/xxh3"
+
 	"whorl.example/whorl/internal/step"
 )
 
@@ -24,7 +26,16 @@ func wander(stepper *step.Stepper, start step.Record) (sample [][]byte, err erro
 		copy(stepper.Batch(count).StateAt(i), initial)
 	}
 	random, began := rand.New(rand.NewPCG(1, 1)), time.Now()
+	// A small model soon shows little that is new.
+	const leastRounds, fewNew = 64, 16
+	seen, seenBefore := map[uint64]bool{}, 0
 	for round := 1; round <= rounds && len(sample)*format.Width < mostBytes && time.Since(began) < mostTime; round++ {
+		if round >= leastRounds && round&(round-1) == 0 {
+			if (len(seen)-seenBefore)*fewNew < len(sample)/2 {
+				break
+			}
+			seenBefore = len(seen)
+		}
 		for from := 0; from < count; {
 			steps, err := stepper.Expand(from, count)
 			if err != nil {
@@ -36,7 +47,7 @@ func wander(stepper *step.Stepper, start step.Record) (sample [][]byte, err erro
 					next = steps.StateAt(steps.Start(from) + random.IntN(choices))
 				}
 				if copy(batch.StateAt(from), next); round%roundsPerSample == 0 {
-					sample = append(sample, slices.Clone(next))
+					sample, seen[xxh3.Hash(next)] = append(sample, slices.Clone(next)), true
 				}
 			}
 		}
