@@ -39,7 +39,7 @@ func (s *survey) symmetries() (found []*Symmetry) {
 	mustStay := false
 	for _, process := range s.Processes {
 		spawned := slices.Contains(s.population.Spawned, process)
-		if hasQueues(process) || s.instances(process) < 2 && !(spawned && s.spawnsMany(process)) {
+		if hasQueues(process) || s.instances(process) < 2 && !(spawned && s.spawnsMany(process)) || s.toldApart(process) {
 			continue
 		}
 		ends := canEnd(process)
@@ -66,6 +66,28 @@ func (s *survey) spawnsMany(child *model.Process) bool {
 		spawns(process, func(p *model.Process, times int) { count += times * int(model.Truth(p == child)) })
 	}
 	return count > 1 || s.population.Unbounded
+}
+
+// toldApart reports whether the instances of p seem to differ for life, by a
+// parameter, so that sorting them would gain nothing.
+func (s *survey) toldApart(p *model.Process) (apart bool) {
+	read := map[*model.Var]bool{}
+	model.Visitor{Read: func(e model.Expr) {
+		if ref, ok := e.(*model.Ref); ok {
+			read[ref.Var] = true
+		}
+	}}.Process(p)
+	given := map[*model.Var]model.Expr{}
+	for effects := range s.EffectLists() {
+		for _, spawn := range spawnsIn(*effects) {
+			eachArgument(spawn, func(param *model.Var, arg *model.Expr) {
+				_, constant := (*arg).(model.Const)
+				varies := !constant && (s.declared(*arg) == nil || len(s.declared(*arg).Dims) > 0) || given[param] != nil && !same(given[param], *arg)
+				apart, given[param] = apart || read[param] && param.Owner == p && !s.written[param] && varies, *arg
+			})
+		}
+	}
+	return apart
 }
 
 // endsAreInvisible reports whether nothing changes if processes never end.

@@ -10,8 +10,12 @@ import (
 // A partial order may put a step off round a cycle for ever. So a state whose
 // chosen steps do not lead one level deeper gets all its steps (Bošnački and
 // Holzmann, "Improving Spin's Partial-Order Reduction for Breadth-First Search",
-// 2005). Whether they do is settled at the end of the level, which makes the
-// answer the same for any number of workers.
+// 2005), unless a short walk shows that they lead to a state that has all of its
+// own. This is settled at the end of the level, which makes the answer the same
+// for any number of workers.
+
+// longestWalk bounds that walk.
+const longestWalk = 48
 
 // A doubt is a partly expanded state whose steps found nothing new themselves.
 type doubt struct {
@@ -138,9 +142,39 @@ func (r *run) shareDoubts(d *doubts, deeper *keyIndex) {
 		}
 		s := &r.shares[len(r.shares)-1]
 		s.keys, s.offsets = append(s.keys, state.key), append(s.offsets, state.offset)
-		// Its steps are about to be counted again.
-		r.Meter.Transitions.Add(-uint64(state.targets))
 	}
 	d.states.Truncate(0)
 	d.targets.Truncate(0)
+}
+
+// stillInDoubt walks on from each state of a share, by its first chosen step, and
+// keeps the states from which it finds only Partial ones.
+func (w *worker) stillInDoubt(s share) (share, error) {
+	w.codec.Decode(s.keys, w.stepper.Batch(len(s.keys)))
+	var chosen [256]int
+	for walked := 0; walked < longestWalk && len(s.keys) > 0; walked++ {
+		kept := 0
+		for from := 0; from < len(s.keys); {
+			steps, err := w.stepper.ExpandSome(from, len(s.keys))
+			if err != nil {
+				return s, err
+			}
+			for batch := w.stepper.Batch(len(s.keys)); from < steps.To; from++ {
+				if walked == 0 {
+					chosen[from] = steps.Count(from)
+				}
+				if steps.Partial(from) {
+					copy(batch.StateAt(kept), steps.StateAt(steps.Start(from)))
+					s.keys[kept], s.offsets[kept], chosen[kept] = s.keys[from], s.offsets[from], chosen[from]
+					kept++
+				}
+			}
+		}
+		s.keys, s.offsets = s.keys[:kept], s.offsets[:kept]
+	}
+	// Their chosen steps are about to be counted again.
+	for _, count := range chosen[:len(s.keys)] {
+		w.run.Meter.Transitions.Add(-uint64(count))
+	}
+	return s, nil
 }

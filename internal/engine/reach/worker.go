@@ -126,13 +126,15 @@ func (w *worker) work() {
 	}
 }
 
-func (w *worker) expand(s share) error {
-	r := w.run
-	w.codec.Decode(s.keys, w.stepper.Batch(len(s.keys)))
-	expand := w.stepper.ExpandSome
+func (w *worker) expand(s share) (err error) {
+	r, expand := w.run, w.stepper.ExpandSome
 	if s.offsets != nil {
+		if s, err = w.stillInDoubt(s); err != nil || len(s.keys) == 0 {
+			return err
+		}
 		expand = w.stepper.Expand
 	}
+	w.codec.Decode(s.keys, w.stepper.Batch(len(s.keys)))
 	for from := 0; from < len(s.keys); {
 		steps, err := expand(from, len(s.keys))
 		if err != nil {
