@@ -13,8 +13,6 @@ import (
 
 // Depth-first probes look for what lies too deep for a breadth-first search.
 const (
-	// ProbeShare says that they get one part in so many of one core's time.
-	ProbeShare = 20
 	// ProbeDelay lets a small search finish undisturbed.
 	ProbeDelay = 10 * time.Millisecond
 	// Patience is how long the search gets to find a shorter way to what a probe has found.
@@ -27,6 +25,10 @@ type Resources struct {
 	Budget  *store.Budget
 	Meter   *Meter
 }
+
+// ProbeShare says that probes get one part in so many of one core's time. That is
+// about 3% of what all workers have, and at most half a core.
+func (r Resources) ProbeShare() time.Duration { return time.Duration(max(2, 32/r.Workers)) }
 
 // ForProbes returns the part of the budget that probes may use.
 func (r Resources) ForProbes() *store.Budget {

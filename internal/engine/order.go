@@ -22,6 +22,7 @@ const (
 	newestFirst = iota
 	// roundRobin is fair, and soon repeats itself.
 	roundRobin
+	oldestFirst
 	atRandom
 	byRandomRank
 	// Ways is the number of dives in a round, which tries each way once.
@@ -54,6 +55,8 @@ func (o *Order) Sort(choices []uint32, steps step.Records, lastMover int) {
 		switch mover := steps.At(int(choice)).Mover(); o.way {
 		case newestFirst:
 			return mover
+		case oldestFirst:
+			return -mover
 		case roundRobin:
 			return int(uint8(lastMover - mover))
 		default:

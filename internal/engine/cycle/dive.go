@@ -3,6 +3,7 @@ package cycle
 import (
 	"context"
 	"errors"
+	"math/bits"
 	"slices"
 
 	"whorl.example/whorl/internal/engine"
@@ -81,6 +82,7 @@ func (s *Search) newDive(ctx context.Context, stepper *step.Stepper, budget *sto
 	return d, errors.Join(err, d.stack.Push(visit{node: root}), d.expanded.Extend(root+1))
 }
 
+// free leaves the dive exhausted. It may be called again.
 func (d *dive) free() {
 	d.stack.Free()
 	d.expanded.Free()
@@ -94,24 +96,21 @@ func (d *dive) free() {
 // exhausted reports whether the dive has nothing left to expand.
 func (d *dive) exhausted() bool { return d.stack.Len() == 0 }
 
-// run expands up to quota states, and calls pause now and then. It returns nil
-// if they have no good cycle and no goal.
-func (d *dive) run(quota uint64, pause func() error) (*catch, error) {
+// run goes on until quota states are expanded, and calls pause now and then. It
+// returns nil if it has seen no good cycle and no goal.
+func (d *dive) run(quota uint64, pause func() error) (found *catch, err error) {
 	const statesPerPause = 64
-	for look := uint64(firstLook); ; look *= 2 {
-		for d.states < min(look, quota) && !d.exhausted() {
-			found, err := d.advance()
-			if found == nil && err == nil && d.states%statesPerPause == 0 {
-				err = pause()
-			}
-			if found != nil || err != nil {
-				return found, err
-			}
+	for d.states < quota && !d.exhausted() && found == nil && err == nil {
+		if found, err = d.advance(); found != nil || err != nil {
+			break
 		}
-		if found, err := d.look(); found != nil || err != nil || d.exhausted() || d.states >= quota {
-			return found, err
+		if doubled := d.states >= firstLook && bits.OnesCount64(d.states) == 1; doubled || d.exhausted() {
+			found, err = d.look()
+		} else if d.states%statesPerPause == 0 {
+			err = pause()
 		}
 	}
+	return found, err
 }
 
 // advance expands the node on top of the stack.

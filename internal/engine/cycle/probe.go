@@ -12,7 +12,7 @@ import (
 // quotaOf returns how many states the dive with some number may expand.
 func quotaOf(number int) uint64 { return 4 * firstLook << min(number/engine.Ways, 32) }
 
-// probe makes longer and longer dives beside the breadth-first search. It works
+// probe dives beside the breadth-first search. It works
 // a small part of the time.
 func (l *listener) probe() {
 	pace := pacer{listener: l, credit: l.Meter.TakeHeadStart()}
@@ -20,18 +20,7 @@ func (l *listener) probe() {
 		return
 	}
 	pace.since = time.Now()
-	stepper, err := l.Program.NewStepper(l.ctx)
-	budget := l.ForProbes()
-	var found *catch
-	for number := 0; found == nil && err == nil; number++ {
-		var d *dive
-		if d, err = l.newDive(l.ctx, stepper, budget, number); err == nil {
-			found, err = d.run(quotaOf(number), pace.pause)
-		}
-		if d.free(); found == nil && (err == nil || errors.Is(err, store.ErrMemory) && d.states > 0) {
-			err = pace.pause()
-		}
-	}
+	found, err := l.diveInTurns(pace.pause)
 	switch {
 	case err == nil:
 		if l.probed = found.lasso; l.sleep(engine.Patience) {
@@ -41,6 +30,34 @@ func (l *listener) probe() {
 		l.Meter.NoteRestart(pace.spent + time.Since(pace.since))
 		l.cancel(err)
 	}
+}
+
+// diveInTurns gives half of the time to one dive in Spin's order, for as long as
+// that has memory, and half to ever longer dives in other orders. It returns a
+// lasso or an error.
+func (l *listener) diveInTurns(pause func() error) (found *catch, err error) {
+	stepper, err := l.Program.NewStepper(l.ctx)
+	if err != nil {
+		return nil, err
+	}
+	budget := l.ForProbes()
+	long, err := l.newDive(l.ctx, stepper, budget, 0)
+	defer long.free()
+	for number := 1; found == nil && err == nil; number++ {
+		if found, err = long.run(long.states+quotaOf(number), pause); errors.Is(err, store.ErrMemory) {
+			long.free()
+		} else if found != nil || err != nil {
+			break
+		}
+		var short *dive
+		if short, err = l.newDive(l.ctx, stepper, budget, number); err == nil {
+			found, err = short.run(quotaOf(number), pause)
+		}
+		if short.free(); found == nil && (err == nil || errors.Is(err, store.ErrMemory)) {
+			err = pause()
+		}
+	}
+	return found, err
 }
 
 // A pacer keeps a probe to its share of the time.
@@ -55,7 +72,7 @@ type pacer struct {
 func (p *pacer) pause() error {
 	const burst = time.Millisecond
 	if worked := time.Since(p.since); worked > p.credit+burst {
-		p.sleep((worked - p.credit) * (engine.ProbeShare - 1))
+		p.sleep((worked - p.credit) * (p.ProbeShare() - 1))
 		p.since, p.spent, p.credit = time.Now(), p.spent+worked, 0
 	}
 	return p.ctx.Err()

@@ -89,18 +89,49 @@ func (d *diver) takeTurn(wanted uint64) (found []candidate, err error) {
 	return found, err
 }
 
-// move expands one state, and goes on to the next.
+// move expands one state, and goes on to the next. A partial order must not put
+// a step off for ever, so a state whose chosen steps find nothing new gets all
+// its steps (Bošnački, Leue and Lluch Lafuente, "Partial-Order Reduction for
+// General State Exploring Algorithms", 2006).
 func (d *diver) move(wanted uint64) (found []candidate, err error) {
-	steps, err := d.expand()
+	steps, err := d.expand(d.stepper.ExpandSome)
 	if err != nil {
 		return nil, err
 	}
-	depth := d.frames.Len()
-	atLimit := d.search.AtLimit(depth)
-	d.flags |= steps.Flags
-	d.depth = max(d.depth, uint64(depth))
+	found, fresh, err := d.examine(&steps, wanted)
+	if err == nil && len(fresh) == 0 && steps.Partial(0) && d.search.Program.NeedsProviso() {
+		for _, first := range found {
+			wanted &^= 1 << first.goal
+		}
+		var more []candidate
+		if steps, err = d.expand(d.stepper.Expand); err == nil {
+			more, fresh, err = d.examine(&steps, wanted)
+		}
+		found = append(found, more...)
+	}
+	if err != nil {
+		return found, err
+	}
+	d.states, d.transitions = d.states+uint64(len(fresh)), d.transitions+uint64(steps.Count(0))
+	if len(fresh) == 0 {
+		return found, d.backtrack()
+	}
+	d.order.Sort(fresh, steps.Records, d.record.Mover())
+	others := len(fresh) - 1
+	for _, index := range fresh[:others] {
+		if err = d.pending.Push(uint32(steps.Choice(int(index)))); err != nil {
+			return found, err
+		}
+	}
+	return found, d.descend(&steps, int(fresh[others]), uint32(others))
+}
+
+// examine returns the wanted goals that steps show, and the indices of those to go on with.
+func (d *diver) examine(steps *step.Steps, wanted uint64) (found []candidate, fresh []uint32, err error) {
+	atLimit := d.search.AtLimit(d.frames.Len())
+	d.flags, d.depth = d.flags|steps.Flags, max(d.depth, uint64(d.frames.Len()))
 	if steps.Flags != 0 || len(steps.Bytes) == 0 {
-		Reached(d.search.Goals, wanted, d.search.Program.Layout, d.stepper.Batch(1), &steps, func(goal, _, choice int) {
+		Reached(d.search.Goals, wanted, d.search.Program.Layout, d.stepper.Batch(1), steps, func(goal, _, choice int) {
 			if choice >= 0 && atLimit {
 				d.cut = true
 			} else {
@@ -111,31 +142,19 @@ func (d *diver) move(wanted uint64) (found []candidate, err error) {
 	// What is not marked here may yet be reached by a shorter way.
 	if crowded := d.stackBytes() > d.room; crowded || atLimit && d.cut {
 		d.crowded = d.crowded || crowded
-		return found, d.backtrack()
+		return found, nil, nil
 	}
-	fresh, err := d.seen.add(steps.Records)
-	if err != nil {
-		return found, err
+	if fresh, err = d.seen.add(steps.Records); len(fresh) > 0 && atLimit {
+		d.cut, fresh = true, nil
 	}
-	if len(fresh) > 0 && atLimit {
-		d.cut = true
-		return found, d.backtrack()
-	}
-	d.transitions += uint64(steps.Count(0))
-	if len(fresh) == 0 {
-		return found, d.backtrack()
-	}
-	d.states += uint64(len(fresh))
-	d.order.Sort(fresh, steps.Records, d.record.Mover())
-	others := len(fresh) - 1
-	if err = d.pending.Append(fresh[:others]...); err != nil {
-		return found, err
-	}
-	return found, d.descend(steps.Records, fresh[others], uint32(others))
+	return found, fresh, err
 }
 
-func (d *diver) expand() (step.Steps, error) {
-	return d.stepper.Successors(d.search.Program.State(d.record))
+// expand calls one of the stepper's methods for the state in hand.
+func (d *diver) expand(method func(from, to int) (step.Steps, error)) (step.Steps, error) {
+	batch := d.stepper.Batch(1)
+	copy(batch.StateAt(0), batch.State(d.record))
+	return method(0, 1)
 }
 
 func (d *diver) stackBytes() int {
@@ -143,8 +162,8 @@ func (d *diver) stackBytes() int {
 }
 
 // descend takes one of the steps from the state in hand.
-func (d *diver) descend(steps step.Records, choice, pending uint32) error {
-	next, before := steps.At(int(choice)), d.undo.Len()
+func (d *diver) descend(steps *step.Steps, index int, pending uint32) error {
+	next, before := steps.At(index), d.undo.Len()
 	for offset := steps.Header; offset < len(next); offset += 8 {
 		if old := d.record[offset:]; binary.LittleEndian.Uint64(old) != binary.LittleEndian.Uint64(next[offset:]) {
 			if err := d.undo.Push(change{uint32(offset), [8]byte(old)}); err != nil {
@@ -153,7 +172,7 @@ func (d *diver) descend(steps step.Records, choice, pending uint32) error {
 		}
 	}
 	copy(d.record, next)
-	return d.frames.Push(frame{choice, pending, uint32(d.undo.Len() - before)})
+	return d.frames.Push(frame{uint32(steps.Choice(index)), pending, uint32(d.undo.Len() - before)})
 }
 
 func (c change) revert(record step.Record) { *(*[8]byte)(record[c.offset:]) = c.word }
@@ -166,11 +185,11 @@ func (d *diver) backtrack() error {
 			d.undo.Pop().revert(d.record)
 		}
 		if top.pending > 0 {
-			steps, err := d.expand()
+			steps, err := d.expand(d.stepper.Expand)
 			if err != nil {
 				return err
 			}
-			return d.descend(steps.Records, d.pending.Pop(), top.pending-1)
+			return d.descend(&steps, int(d.pending.Pop()), top.pending-1)
 		}
 	}
 	d.done = true

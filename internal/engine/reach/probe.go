@@ -18,8 +18,8 @@ type probe struct {
 	// It may work while spent is less than its share of the time since began, plus headStart.
 	spent, headStart time.Duration
 
-	// The first line follows Spin's order for as long as it has memory. The other
-	// starts over in other orders, for longer and longer. They take turns.
+	// The first line follows Spin's order a long way. The other starts over in
+	// other orders, for longer and longer. They take turns.
 	lines        [2]line
 	turns, dives int
 
@@ -31,7 +31,7 @@ type probe struct {
 // A line is one dive after another.
 type line struct {
 	*diver
-	table table
+	cache cache
 	quota uint64
 }
 
@@ -57,10 +57,9 @@ func (p *probe) free() {
 }
 
 func (l *line) end() {
-	if l.diver.free(); l.table != nil {
-		l.table.free()
-	}
-	l.table, l.done = nil, true
+	l.free()
+	l.cache.tags.Free()
+	l.done = true
 }
 
 // takeTurns probes for as long as that is due, and reports whether a candidate is.
@@ -69,7 +68,7 @@ func (p *probe) takeTurns() (attention bool, err error) {
 	if len(p.candidates) > 0 && now.After(p.candidates[0].due) {
 		return true, nil
 	}
-	allowed := p.headStart + max(0, now.Sub(p.run.began)-engine.ProbeDelay)/engine.ProbeShare
+	allowed := p.headStart + max(0, now.Sub(p.run.began)-engine.ProbeDelay)/p.run.ProbeShare()
 	for p.wanted &= p.run.open; p.wanted != 0 && p.spent < allowed && err == nil && !p.run.pause.Load(); {
 		err = p.takeTurn()
 		before := now
@@ -106,20 +105,19 @@ func (p *probe) takeTurn() (err error) {
 	return err
 }
 
-func (p *probe) restart(l *line) error {
-	const firstQuota = 1 << 12
+func (p *probe) restart(l *line) (err error) {
+	const firstQuota, longQuota, largestCache = 1 << 13, 1 << 23, 1 << 20
 	dive := p.dives
 	p.dives++
-	if l.quota = firstQuota << min(dive/engine.Ways, 20); dive == 0 {
-		l.quota = math.MaxUint64
+	if l.quota = min(longQuota, uint64(firstQuota)<<min(dive/engine.Ways, 16)); dive == 0 {
+		l.quota = longQuota
 	}
 	l.end()
-	// A table of bits would be smaller, but one state taken for old ends a dive down a long corridor.
-	table, err := newFingerprintTable(p.budget, 1, math.MaxUint64)
-	if l.table = table; err != nil {
+	l.cache.hasher = hasher{seed: uint64(dive), mask: math.MaxUint64}
+	if l.cache.tags, err = store.NewArray[uint32](p.budget, int(max(1, min(2*l.quota, largestCache, p.budget.Limit()/16)))); err != nil {
 		return err
 	}
-	return l.begin(p.run.start, table.newVisited(), dive)
+	return l.begin(p.run.start, &l.cache, dive)
 }
 
 // reportProbes shortens and reports the candidates that are due, or all of them.

@@ -114,6 +114,26 @@ func (v *fingerprintVisited) add(records step.Records) ([]uint32, error) {
 	return v.adder.Add(v.hash(records))
 }
 
+// A cache is the quickest way to mark states, for one diver that has a quota. It
+// forgets some. Unlike bits it hardly ever takes a new one for old, which would
+// end a dive down a long corridor.
+type cache struct {
+	hasher
+	tags  store.Array[uint32]
+	fresh []uint32
+}
+
+func (c *cache) add(records step.Records) ([]uint32, error) {
+	c.fresh = c.fresh[:0]
+	for i, hash := range c.hash(records) {
+		index, _ := bits.Mul64(hash, uint64(len(c.tags.Items)))
+		if tag := &c.tags.Items[index]; *tag != uint32(hash) {
+			*tag, c.fresh = uint32(hash), append(c.fresh, uint32(i))
+		}
+	}
+	return c.fresh, nil
+}
+
 // bitsVisited marks states in a table of bits.
 type bitsVisited struct {
 	hasher
