@@ -10,6 +10,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -31,6 +32,12 @@ const (
 	patience = time.Minute
 )
 
+// Most of the time goes into compiling small models, which makes much garbage.
+func TestMain(m *testing.M) {
+	debug.SetGCPercent(800)
+	m.Run()
+}
+
 // A suite is one test's run over many models.
 type suite struct {
 	// models is how many it takes by default.
@@ -44,10 +51,13 @@ type trial struct {
 	*testing.T
 	*random.Model
 	rand *rand.Rand
-	// path is the file that load writes, and states the plain count of the model.
-	path   string
-	states uint64
-	tally  map[string]int
+	// path is the file that load writes.
+	path string
+	// states and transitions are counted without reductions.
+	states, transitions uint64
+	tally               map[string]int
+	// passed says that the model was passed over.
+	passed bool
 }
 
 func always(options random.Options) func(*rand.Rand) random.Options {
@@ -83,14 +93,14 @@ const passedOver = "passed over"
 func (t *trial) passOver(why string) {
 	t.tally[passedOver]++
 	t.tally[passedOver+": "+why]++
-	t.Model.Text = ""
+	t.passed = true
 }
 
 func (t *trial) finish(seed uint64) {
 	if t.Failed() {
 		t.Logf("repeat with -seed %d -models 1; the model is:\n%s", seed, t.Text)
 	}
-	if t.Text == "" {
+	if t.passed {
 		return
 	}
 	t.tally[fmt.Sprintf("states: under 1e%d", len(fmt.Sprint(t.states)))]++
@@ -111,7 +121,8 @@ func (t *trial) measure() bool {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if t.states = count.States; t.states > maxStates {
+	t.states, t.transitions = count.States, count.Transitions
+	if t.states > maxStates {
 		t.passOver("too many states")
 		return false
 	}

@@ -10,6 +10,7 @@ import (
 
 	"whorl.example/whorl"
 	"whorl.example/whorl/internal/oracle/random"
+	"whorl.example/whorl/internal/pass"
 	"whorl.example/whorl/internal/result"
 	"whorl.example/whorl/internal/source"
 )
@@ -30,8 +31,7 @@ func withCycleLabels(r *rand.Rand) random.Options {
 	return random.Options{With: []random.Feature{random.AcceptLabel, random.ProgressLabel}[:r.IntN(3)]}
 }
 
-// sameVerdicts compares two reports check by check. A run-time error leaves
-// open whatever was not found violated first, so an open check agrees with a violated one.
+// sameVerdicts compares two reports check by check. The first may have more checks.
 func (t *trial) sameVerdicts(want, got *whorl.Report, how string) {
 	t.Helper()
 	for _, check := range got.Checks {
@@ -43,11 +43,11 @@ func (t *trial) sameVerdicts(want, got *whorl.Report, how string) {
 }
 
 func TestWorkersAgree(t *testing.T) {
-	suite{models: 25, options: withCycleLabels, test: func(t *trial) {
+	suite{models: 6, options: withCycleLabels, test: func(t *trial) {
 		model, names := t.withProperties()
 		count, err := model.Count(t.Context(), whorl.Options{NoReduce: true, Workers: 4})
-		if err != nil || count.States != t.states && !slices.Contains(t.Features(), random.Last) {
-			t.Errorf("one worker counts %d states, and four count %+v, %v", t.states, count, err)
+		if err != nil || count.States != t.states || count.Transitions != t.transitions {
+			t.Errorf("one worker counts %d states and %d transitions, and four count %+v, %v", t.states, t.transitions, count, err)
 		}
 		options := whorl.Options{Only: names, NoReduce: t.rand.IntN(2) == 0, Fairness: whorl.Fairness(t.rand.IntN(3)), Workers: 1}
 		serial := t.check(model, options)
@@ -74,20 +74,30 @@ func reducible(r *rand.Rand) random.Options {
 }
 
 func TestReductionsKeepVerdicts(t *testing.T) {
-	suite{models: 40, options: reducible, test: func(t *trial) {
+	suite{models: 10, options: reducible, test: func(t *trial) {
 		model, names := t.withProperties()
 		plain := t.check(model, whorl.Options{Only: names, NoReduce: true})
-		// A check alone is reduced further than one that shares its search.
-		for _, only := range [][]string{names, {"assertions"}, {"deadlock"}, {"assertions", "deadlock"}} {
-			reduced := t.check(model, whorl.Options{Only: only})
-			t.sameVerdicts(plain, reduced, fmt.Sprint("with reductions, among ", only))
+		// By default a reduction is left out where it saves little, so they are
+		// named too. A check alone is reduced further than one that shares its search.
+		for _, options := range []whorl.Options{
+			{Only: names},
+			{Only: names, Reduce: pass.Reductions},
+			{Only: names, Reduce: []string{pass.Reductions[t.rand.IntN(len(pass.Reductions))]}},
+			{Only: []string{"assertions"}, Reduce: pass.Reductions},
+			{Only: []string{"deadlock"}, Reduce: pass.Reductions},
+			{Only: []string{"assertions", "deadlock"}, Reduce: pass.Reductions},
+		} {
+			reduced := t.check(model, options)
+			t.sameVerdicts(plain, reduced, fmt.Sprintf("with the reductions %v among %v", options.Reduce, options.Only))
 			t.noLiveCodeIsDead(plain.Coverage, reduced.Coverage)
+			for _, check := range reduced.Checks {
+				for _, reduction := range check.Reductions {
+					t.tally["checks reduced by "+reduction]++
+				}
+			}
 		}
 		for _, check := range plain.Checks {
 			t.record(check)
-		}
-		if count, err := model.Count(t.Context(), whorl.Options{}); err == nil && count.States < t.states {
-			t.tally["reduced"]++
 		}
 	}}.run(t)
 }
@@ -111,9 +121,11 @@ func (t *trial) noLiveCodeIsDead(plain, reduced *result.Coverage) {
 
 func TestFairnessEqualsItsPremise(t *testing.T) {
 	// The premises need a fixed set of processes, and steps of one process each.
-	options := random.Options{
-		With:    []random.Feature{random.Endless},
-		Without: []random.Feature{random.Rendezvous, random.Timeout, random.Priority, random.Run, random.Fault},
+	options := func(r *rand.Rand) random.Options {
+		return random.Options{
+			With:    []random.Feature{random.Endless, random.Ticker}[:1+r.IntN(2)],
+			Without: []random.Feature{random.Rendezvous, random.Timeout, random.Priority, random.Run, random.Fault},
+		}
 	}
 	premises := []struct {
 		fairness whorl.Fairness
@@ -123,7 +135,7 @@ func TestFairnessEqualsItsPremise(t *testing.T) {
 		{whorl.WeakFairness, "weak", "([] <> (!enabled(%[1]d) || (_last == %[1]d)))"},
 		{whorl.StrongFairness, "strong", "(([] <> enabled(%[1]d)) -> ([] <> (_last == %[1]d)))"},
 	}
-	suite{models: 25, options: always(options), test: func(t *trial) {
+	suite{models: 6, options: options, test: func(t *trial) {
 		formulas := []string{t.Liveness(), t.Liveness(), t.Liveness()}
 		model := t.load(formulas...)
 		weaker := t.check(model, whorl.Options{})

@@ -2,7 +2,6 @@ package oracle
 
 import (
 	"context"
-	"math/rand/v2"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,9 +11,10 @@ import (
 	"whorl.example/whorl"
 	"whorl.example/whorl/internal/oracle/random"
 	"whorl.example/whorl/internal/oracle/spin"
+	"whorl.example/whorl/internal/pass"
 )
 
-// A peer is pan for one model. It is nil if Spin has refused the model.
+// A peer is pan for one model.
 type peer struct {
 	*trial
 	verifier spin.Verifier
@@ -43,14 +43,14 @@ func (t *trial) compile(flags ...string) (p peer, accepted bool) {
 
 // search runs pan to its first error, or to the end.
 func (p peer) search(flags ...string) (answer spin.Answer, answered bool) {
-	ctx, cancel := context.WithTimeout(p.Context(), 10*time.Second)
+	ctx, cancel := context.WithTimeout(p.Context(), 5*time.Second)
 	defer cancel()
 	answer, err := p.verifier.Run(ctx, append(flags, "-w16", "-m200000")...)
 	switch {
 	case err != nil:
-		p.Log(err)
+		p.Logf("%v\n%s", err, p.Text)
 	case strings.Contains(answer.Output, "depth too small"), !answer.Complete && len(answer.Findings) == 0:
-		p.Logf("%.300s", answer.Output)
+		p.Logf("%.300s\n%s", answer.Output, p.Text)
 	default:
 		return answer, true
 	}
@@ -58,7 +58,7 @@ func (p peer) search(flags ...string) (answer spin.Answer, answered bool) {
 	return answer, false
 }
 
-// expect holds Whorl's verdicts, with and without reductions, against Spin's.
+// expect holds Whorl's verdicts, with all reductions and with none, against Spin's.
 func (t *trial) expect(model *whorl.Model, options whorl.Options, name string, violated bool) {
 	t.Helper()
 	want := whorl.Holds
@@ -66,7 +66,8 @@ func (t *trial) expect(model *whorl.Model, options whorl.Options, name string, v
 		want = whorl.Violated
 	}
 	options.Only = []string{name}
-	for _, options.NoReduce = range []bool{true, false} {
+	for _, options.Reduce = range [][]string{nil, pass.Reductions} {
+		options.NoReduce = options.Reduce == nil
 		check := t.check(model, options).Checks[0]
 		if check.Verdict != want {
 			t.Fatalf("%s: Spin says %v, Whorl says %v with %+v", name, want, check.Verdict, options)
@@ -92,8 +93,10 @@ func TestSafetyAgreesWithSpin(t *testing.T) {
 			t.tally["run-time error"]++
 			return
 		}
-		if t.states != answer.States {
-			t.Errorf("Spin counts %d states, Whorl counts %d", answer.States, t.states)
+		// Pan may offer the outer escape of a nested unless twice.
+		doubled := slices.Contains(t.Features(), random.NestedUnless)
+		if t.states != answer.States || t.transitions != answer.Transitions-1 && !doubled {
+			t.Errorf("Spin counts %d states and %d transitions, Whorl %d and %d", answer.States, answer.Transitions-1, t.states, t.transitions)
 		}
 		t.expect(model, whorl.Options{}, "deadlock", answer.Found(spin.Deadlock))
 	}}.againstSpin(t)
@@ -147,10 +150,11 @@ func TestClaimsAgreeWithSpin(t *testing.T) {
 }
 
 func TestWeakFairnessAgreesWithSpin(t *testing.T) {
-	// Under -f, pan misses violations on runs that stop, and takes six processes.
+	// Under -f, pan takes six processes. It misses violations on runs that stop,
+	// and waits for ever for a process that provided or a priority holds back.
 	options := random.Options{
 		With:    []random.Feature{random.Ticker},
-		Without: append([]random.Feature{random.Run}, underClaims...),
+		Without: append([]random.Feature{random.Run, random.Provided, random.Priority}, underClaims...),
 	}
 	suite{models: 10, options: always(options), test: func(t *trial) {
 		t.addFormulas(len(formulaNames), t.Liveness)
@@ -179,13 +183,12 @@ func TestProgressAgreesWithSpin(t *testing.T) {
 }
 
 func TestTraceBlocksAgreeWithSpin(t *testing.T) {
-	options := func(*rand.Rand) random.Options {
-		return random.Options{
-			With:    []random.Feature{random.Buffered},
-			Without: append([]random.Feature{random.ChannelArray, random.Typedef, random.Pipe}, underClaims...),
-		}
+	// These make sure of a channel that a trace block can name.
+	options := random.Options{
+		With:    []random.Feature{random.Buffered},
+		Without: append([]random.Feature{random.ChannelArray, random.Typedef, random.Pipe}, underClaims...),
 	}
-	suite{models: 10, options: options, test: func(t *trial) {
+	suite{models: 10, options: always(options), test: func(t *trial) {
 		t.Text += t.Watcher()
 		model := t.load()
 		if pan, accepted := t.compile("-DSAFETY"); accepted {

@@ -2,6 +2,7 @@ package random
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -20,24 +21,24 @@ const (
 // capacity and in the types of their numbers.
 type shape string
 
-// single is the shape of each channel that is passed around.
-const single shape = "n"
-
 // A channel is a name that can be sent to or received from.
 type channel struct {
 	name  string
 	shape shape
 	// rendezvous says that the capacity may be zero.
-	rendezvous            bool
-	array, variable       bool
+	rendezvous      bool
+	array, variable bool
+	// passable says that a channel variable may hold it.
+	passable              bool
 	sendOnly, receiveOnly bool
 }
 
 func anyChannel(channel) bool   { return true }
 func assignable(c channel) bool { return c.variable }
 func buffered(c channel) bool   { return !c.rendezvous }
+func rotatable(c channel) bool  { return !c.rendezvous && !c.array && c.shape == "r" }
 func pollable(c channel) bool   { return !c.rendezvous && !strings.ContainsAny(string(c.shape), "rc") }
-func passable(c channel) bool   { return c.shape == single && !c.sendOnly && !c.receiveOnly }
+func passable(c channel) bool   { return c.passable }
 
 func (c channel) mayHold(other channel) bool {
 	return passable(other) && (c.rendezvous || !other.rendezvous)
@@ -58,7 +59,7 @@ func (g *generator) channel(fits func(channel) bool) channel {
 
 // channelVariable describes a name that can hold any passable channel.
 func (g *generator) channelVariable(name string) channel {
-	return channel{name: name, shape: single, variable: true, rendezvous: g.allowed[Rendezvous]}
+	return channel{name: name, shape: g.passed, variable: true, passable: true, rendezvous: g.allowed[Rendezvous]}
 }
 
 func (g *generator) randomShape() shape {
@@ -69,9 +70,9 @@ func (g *generator) randomShape() shape {
 	}))
 }
 
-// newChannel returns a channel and its declaration.
-func (g *generator) newChannel(name string, s shape, mayBeArray bool) (channel, string) {
-	c := channel{name: name, shape: s, array: mayBeArray && g.sometimes(ChannelArray, 50)}
+// newChannel returns a channel and its declaration. One that is not shared is for a pipe.
+func (g *generator) newChannel(name string, s shape, shared bool) (channel, string) {
+	c := channel{name: name, shape: s, passable: shared && s == g.passed, array: shared && g.sometimes(ChannelArray, 50)}
 	c.rendezvous = g.allowed[Rendezvous] && (!g.allowed[Buffered] || g.chance(50))
 	capacity, length := 0, ""
 	if !c.rendezvous {
@@ -136,7 +137,7 @@ func (g *generator) received(f field, matching, alone bool) string {
 			{2, Typedef, len(g.records) > 0, text("%s.%s", g.word(g.records...), g.word(g.members[1:]...))},
 			{1, always, true, text("_")},
 			{2, always, matching, g.constant},
-			{4, Eval, matching, text("eval(%s)", g.number)},
+			{4, Eval, matching, text("eval(%s%s)", g.word("", "2 - "), g.word(g.numbers...))},
 		})
 	}
 }
@@ -150,13 +151,16 @@ func (g *generator) receiveOperator(c channel) string {
 	return g.oneOf([]form{{1, always, true, text("?")}, {2, RandomReceive, !c.rendezvous, text("??")}})
 }
 
+var variableName = regexp.MustCompile(`[a-z]\w*`)
+
 func (g *generator) receive(c channel, matching bool) string {
-	var named []string
+	// Pan undoes a receive by evaluating it again, so no part may depend on
+	// what another sets.
+	named := variableName.FindAllString(c.name, -1)
 	arguments := message(c, func(f field) string {
-		// Spin refuses one variable in two fields.
 		argument := g.received(f, matching, len(c.shape) == 1)
-		name, _, _ := strings.Cut(argument, ".")
-		if slices.Contains(named, name) {
+		name := variableName.FindString(strings.TrimPrefix(argument, "eval"))
+		if name != "" && slices.Contains(named, name) {
 			return "_"
 		}
 		named = append(named, name)

@@ -10,8 +10,8 @@ type scope struct {
 	// numbers and locals hold 0 to 2, which keeps the state space small. Each
 	// local is among the numbers too.
 	numbers, locals []string
-	// sinks are the numbers that a receive may set. Pan undoes a receive from the
-	// variable, so a bit, which truncates, would corrupt its queue.
+	// sinks are the numbers that are not bits. A select would never count a bit
+	// up to 2, and pan, which undoes a receive from its variable, would corrupt the queue.
 	sinks []string
 	// arrays have two numbers each, and records are of the type Pair.
 	arrays, records []string
@@ -44,6 +44,9 @@ var wides = []wide{
 }
 
 func (g *generator) constant() string { return fmt.Sprint(g.IntN(3)) }
+
+// pid writes that of an initial process.
+func (g *generator) pid() string { return fmt.Sprint(g.IntN(g.pids)) }
 
 func (g *generator) tag() string { return pick(g, "red", "green", "blue") }
 
@@ -103,6 +106,7 @@ func (g *generator) comparison() string {
 		{2, Mtype, len(g.tags) > 0, text("%s %s %s", g.word(g.tags...), relation, g.tag)},
 		{2, Wrap, len(g.wides) > 0, text("%s %s %s", g.wide, relation, g.word("0", "2", "255"))},
 		{5, Poll, g.hasChannel(pollable), g.poll},
+		{3, Enabled, !g.inProcess, text("enabled(%s)", g.pid)},
 		{5, Remote, len(g.remotes) > 0, g.word(g.remotes...)},
 	})
 }

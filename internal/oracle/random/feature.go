@@ -46,6 +46,7 @@ const (
 	ProcessCount Feature = "_nr_pr"
 	Last         Feature = "_last"
 	Remote       Feature = "remote reference"
+	Enabled      Feature = "enabled"
 
 	// These give reductions something to do.
 	Family     Feature = "identical processes"
@@ -60,7 +61,8 @@ const (
 	ProgressLabel Feature = "progress label"
 	// Endless makes each process one loop that it never leaves.
 	Endless Feature = "endless processes"
-	// Ticker adds a process that can always move, so that no run stops.
+	// Ticker adds a process that can always move, so that no run stops. The others
+	// may wait for a bit that it flips, which tells strong fairness from weak.
 	Ticker Feature = "ticker"
 )
 
@@ -73,6 +75,9 @@ const (
 	AtomicReception    Feature = "rendezvous receive in atomic"
 	JumpIntoAtomic     Feature = "goto into atomic"
 	JumpFromAtomic     Feature = "goto or break in atomic"
+	EscapeJump         Feature = "goto as an escape"
+	MarkedJump         Feature = "label on a jump"
+	ChannelLoop        Feature = "for over a channel"
 	DStepLoop          Feature = "loop in d_step"
 	RecordMessage      Feature = "typedef in a message"
 	RecordParameter    Feature = "typedef as a parameter"
@@ -86,6 +91,6 @@ var (
 	optional = []Feature{
 		Timeout, Goto, DStep, Unless, For, Select, Inline, Late, OptionLabel, Array, Typedef, Mtype, Wrap,
 		SortedSend, RandomReceive, CopyReceive, Poll, Eval, LocalChannel, ChannelArray, ChannelVariable, ChannelMessage,
-		Run, Provided, Priority, Pid, ProcessCount, Last, Remote, Family, LocalSteps, Pipe, Bystander,
+		Run, Provided, Priority, Pid, ProcessCount, Last, Remote, Enabled, Family, LocalSteps, Pipe, Bystander,
 	}
 )

@@ -31,6 +31,7 @@ func (m *Model) Liveness() string {
 	return m.g.oneOf([]form{
 		{3, always, true, text("%s %s", m.g.word("<>", "[] <>", "<> []"), m.Proposition)},
 		{2, always, true, text("[] (%s -> (<> %s))", m.Proposition, m.Proposition)},
+		{2, always, true, text("[] <> (_last == %s)", m.g.pid)},
 		{1, always, true, func() string { return m.Formula(false) }},
 	})
 }

@@ -50,7 +50,9 @@ type generator struct {
 	inlines, remotes []string
 	workers          []worker
 	// members are the numbers in a Pair.
-	members     []string
+	members []string
+	// passed is the shape of each channel that is passed around.
+	passed      shape
 	pids, names int
 }
 
@@ -71,6 +73,10 @@ func (g *generator) chooseFeatures(options Options) {
 	}
 	if g.allowed[Priority] {
 		g.allowed[Rendezvous] = false // pan does not compile with both
+	}
+	if g.allowed[Rendezvous] {
+		g.allowed[Enabled] = false // Spin refuses the two together
+		g.allowed[Fault] = false   // pan evaluates a send that finds no receiver, and blocks on an unset channel
 	}
 	g.allowed[always] = true
 }

@@ -83,7 +83,7 @@ func (g *generator) sequence(at place, most int) string {
 }
 
 func (g *generator) lateDeclaration() string {
-	return g.declareLocal(g.fresh("late"), pick(g, "", " = 1", " = 2 - "+g.variable()))
+	return g.declareLocal(g.fresh("late"), pick(g, g.word("", " = 1"), text(" = 2 - %s", g.variable))())
 }
 
 func (g *generator) labelled(at place) string {
@@ -102,7 +102,8 @@ func (g *generator) label(at place) string {
 		{4, EndLabel, true, func() string { return g.fresh("end") }},
 		{3, AcceptLabel, true, func() string { return g.fresh("accept") }},
 		{9, ProgressLabel, true, func() string { return g.fresh("progress") }},
-		{12, Goto, len(g.ahead) > 0 && at.counted == 0, func() string {
+		// Pan may drop an escape that jumps to an option.
+		{12, Goto, len(g.ahead) > 0 && at.counted == 0 && !(at.leads && g.used[EscapeJump]), func() string {
 			g.note(JumpIntoAtomic, at.atomic)
 			name := g.ahead[0]
 			g.ahead = g.ahead[1:]
@@ -142,17 +143,19 @@ func (g *generator) statement(at place) string {
 		{10, always, true, g.assignment},
 		{guards, always, !at.mustRun, g.guard},
 		{1, Fault, at.mustRun, g.guard},
-		{1, always, !at.opens, text("%s", func() string { return pick(g, "skip", `printf("%d\n", `+g.variable()+")") })},
+		{1, always, !at.opens, pick(g, text("skip"), text(`printf("%%d\n", %s)`, g.variable))},
 		{3, Assert, true, text("assert(%s)", g.likely)},
 		{14, always, g.hasChannel(at.usable), with(g.communication)},
 		{1 + guards/3, Timeout, divisible, text("timeout")},
-		{2, Select, divisible && !at.inline, g.selection},
+		// Spin puts the label of a for or a select after its first assignment.
+		{2, Select, len(g.sinks) > 0 && divisible && !at.inline && !at.labelled, g.selection},
 		{3, Inline, divisible && len(g.inlines) > 0, text("%s(%s, (%s))", g.word(g.inlines...), g.variable, g.number)},
 		{6, Run, divisible && g.mayRun, g.boundedRun},
 		{5, always, nests, with(g.selectionOf)},
 		{2, always, nests && divisible && !at.atomic && !at.inline, with(g.loop)},
 		{2, always, counts && (at.atomic || at.indivisible), with(g.countedLoop)},
-		{2, For, counts, with(g.forLoop)},
+		{2, For, counts && !at.labelled, with(g.forLoop)},
+		{6, For, counts && divisible && !at.atomic && !at.labelled && g.hasChannel(rotatable), with(g.channelLoop)},
 		{7, Atomic, nests && divisible, with(g.atomic)},
 		{5, DStep, nests && divisible, with(g.dStep)},
 		// Where two begin in one control state, pan may prefer the inner escape.
@@ -169,7 +172,7 @@ func (g *generator) test(at place) string {
 }
 
 func (g *generator) selection() string {
-	return text("select (%s : %s .. %s)", g.word(g.numbers...), g.word("0", "1"), g.word("1", "2", "(1 + 1)"))()
+	return text("select (%s : %s .. %s)", g.word(g.sinks...), g.word("0", "1"), g.word("1", "2", "(1 + 1)"))()
 }
 
 // options writes those of an if or a do.
@@ -194,7 +197,7 @@ func (g *generator) options(at place, count int) []string {
 
 // option writes a sequence that may end in a jump, or a jump alone.
 func (g *generator) option(at place) string {
-	jumps := !at.indivisible && !at.inline && !g.allowed[Endless] && g.allowed[Goto]
+	jumps := g.mayJump(at)
 	if !at.mayBreak && !jumps || g.chance(75) {
 		return g.sequence(at, 3)
 	}
@@ -203,12 +206,22 @@ func (g *generator) option(at place) string {
 		statements = append(statements, g.sequence(at, 2))
 	}
 	g.note(JumpFromAtomic, at.atomic)
-	return then(append(statements, g.oneOf([]form{
+	mark := ""
+	if len(statements) > 0 && !at.indivisible && !at.inline && g.note(MarkedJump, g.sometimes(EndLabel, 15)) {
+		mark = g.fresh("end") + ": "
+	}
+	return then(append(statements, mark+g.oneOf([]form{
 		{3, always, at.mayBreak, text("break")},
-		{3, Goto, jumps, func() string { return "goto " + g.remember(&g.ahead, "on") }},
+		{3, Goto, jumps, g.jumpAhead},
 		{2, Goto, jumps && len(g.behind) > 0 && len(statements) > 0, text("goto %s", g.word(g.behind...))},
 	}))...)
 }
+
+func (g *generator) mayJump(at place) bool {
+	return g.allowed[Goto] && !g.allowed[Endless] && !at.indivisible && !at.inline
+}
+
+func (g *generator) jumpAhead() string { return "goto " + g.remember(&g.ahead, "on") }
 
 func (g *generator) selectionOf(at place) string {
 	return choice("if", g.options(at, pick(g, 1, 2, 2, 2, 3))...)
@@ -245,6 +258,13 @@ func (g *generator) forLoop(at place) string {
 	return then(braced(head, g.sequence(inside, 2)), g.variable()+" = "+k+" % 3")
 }
 
+func (g *generator) channelLoop(at place) string {
+	g.used[ChannelLoop] = true
+	_, inside := g.counter(at)
+	inside.leads = true
+	return braced("for ("+pick(g, g.records...)+" in "+g.channel(rotatable).name+")", g.sequence(inside, 1))
+}
+
 func (g *generator) atomic(at place) string {
 	g.note(AtomicUnless, at.escapable)
 	at.atomic = true
@@ -278,7 +298,10 @@ func (g *generator) unless(at place) string {
 		{6, always, true, func() string { return g.test(at) }},
 		{1, Timeout, true, text("timeout")},
 	})
-	if g.chance(70) {
+	switch {
+	case g.note(EscapeJump, g.mayJump(at) && g.chance(15)):
+		escape = g.jumpAhead()
+	case g.chance(70):
 		escape = then(escape, g.option(at.block().next()))
 	}
 	return main + " " + braced("unless", escape)

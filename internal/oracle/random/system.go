@@ -16,7 +16,7 @@ func (g *generator) system() string {
 	if g.allowed[Run] || g.allowed[Family] {
 		count = pick(g, 1, 2, 2, 2)
 	}
-	g.members = []string{"key", "rest"}
+	g.members, g.passed = []string{"key", "rest"}, pick[shape](g, "n", "nn")
 	units := g.declareGlobals()
 	g.globals = g.scope
 	var pipes []channel
@@ -47,7 +47,7 @@ func (g *generator) system() string {
 		units = append(units, g.initialProcess(i, i == count-1))
 	}
 	if g.sometimes(Ticker, 100) {
-		units = append(units, "active proctype Ticker() { do :: g0 < 3 od }")
+		units = append(units, "active proctype Ticker() { do :: tick = !tick od }")
 		g.pids++
 	}
 	g.scope = g.globals
@@ -65,6 +65,9 @@ func (g *generator) declareGlobals() []string {
 	}
 	if g.allowed[Bystander] {
 		declare("bit spare")
+	}
+	if g.allowed[Ticker] {
+		declare("bit tick")
 	}
 	if g.allowed[Run] {
 		declare("byte started")
@@ -98,9 +101,9 @@ func (g *generator) declareGlobals() []string {
 	shapes := []shape{g.randomShape()}
 	switch {
 	case g.allowed[ChannelMessage]:
-		shapes = []shape{single, "c"}
+		shapes = []shape{g.passed, "c"}
 	case g.allowed[ChannelVariable]:
-		shapes = []shape{single, single}
+		shapes = []shape{g.passed, g.passed}
 	case g.allowed[Pipe] && g.chance(50):
 		shapes = nil
 	case g.chance(30):
@@ -140,7 +143,6 @@ func (g *generator) begin(fuel int) {
 
 func (g *generator) inline() string {
 	g.begin(3)
-	g.numbers = append(g.numbers, "target")
 	lines := then(g.sequence(place{depth: 2, leads: true, opens: true, inline: true}, 2), "target = (amount + "+g.operand()+") % 3")
 	g.inlines = append(g.inlines, g.fresh("update"))
 	return braced("inline "+g.inlines[0]+"(target, amount)", lines)
@@ -220,11 +222,11 @@ func (g *generator) hideRemotes() (restore func()) {
 func (g *generator) processBody(loops int) string {
 	declarations, statements := g.declareLocals()
 	if g.mayRun && g.chance(60) {
-		statements = append(statements, g.run())
+		statements = append(statements, g.oneOf([]form{{3, always, true, g.run}, {1, Pid, true, text("started = %s", g.run)}}))
 	}
 	var top place
 	if g.sometimes(Endless, 100) || g.chance(loops) {
-		statements = append(statements, g.label(top)+g.loop(top))
+		statements = append(statements, g.label(top)+g.mainLoop(top))
 	} else {
 		statements = append(statements, g.sequence(top, 2), g.sequence(top, 4))
 	}
@@ -241,14 +243,23 @@ func (g *generator) processBody(loops int) string {
 	return then(append(declarations, statements...)...)
 }
 
+// mainLoop may wait for the ticker in each round.
+func (g *generator) mainLoop(at place) string {
+	if !g.sometimes(Ticker, 40) {
+		return g.loop(at)
+	}
+	return choice("do", then("tick", g.sequence(at.option().next(), 3)))
+}
+
 // declareLocals also returns the statements that set channel variables.
 func (g *generator) declareLocals() (declarations, statements []string) {
+	defer g.hideRemotes()()
 	count := g.IntN(2)
 	if g.allowed[LocalSteps] {
 		count++
 	}
 	for range count {
-		declarations = append(declarations, g.declareLocal(g.fresh("x"), pick(g, "", "", " = 1", " = "+g.number())))
+		declarations = append(declarations, g.declareLocal(g.fresh("x"), pick(g, g.word("", " = 1"), text(""), text(" = %s", g.number))()))
 	}
 	if g.sometimes(Array, 20) {
 		declarations, g.arrays = append(declarations, "byte own[2]"), append(g.arrays, "own")
@@ -257,7 +268,7 @@ func (g *generator) declareLocals() (declarations, statements []string) {
 		declarations, g.records = append(declarations, "Pair kept"), append(g.records, "kept")
 	}
 	if g.communicates() && g.sometimes(LocalChannel, 60) {
-		c, declaration := g.newChannel("mine", single, true)
+		c, declaration := g.newChannel("mine", g.passed, true)
 		declarations, g.channels = append(declarations, declaration), append(g.channels, c)
 	}
 	if g.hasChannel(passable) && (g.sometimes(ChannelVariable, 70) || g.allowed[ChannelMessage]) {
