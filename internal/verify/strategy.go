@@ -39,11 +39,15 @@ func (s *session) explore(ctx context.Context, search reach.Search, acceptance *
 }
 
 // swarmDeadline gives a swarm that begins now its share of the time: each search
-// that the checks need gets as much as the others.
+// that the checks need gets as much as the others, its first glance included.
 func (s *session) swarmDeadline() time.Time {
 	checks, _ := s.choose() // Check has reported its error.
 	total := cmp.Or(s.options.Timeout, SwarmTime)
-	share := total / time.Duration(max(1, len(s.schedule(checks))))
+	searches := max(1, len(s.schedule(checks)))
+	share := total / time.Duration(searches)
+	if searches > 1 && share >= 2*glance {
+		share -= glance
+	}
 	return time.Now().Add(min(share, total-time.Since(s.began)))
 }
 
@@ -88,10 +92,10 @@ func (s *session) estimate(end *engine.LossyEnd) (text string) {
 	case s.options.Method == Swarm:
 		return "; this swarm seems to have seen every state, so try without --swarm"
 	case end.Coverage == 0:
-	case end.Coverage < fullTable:
-		text = "; its table filled up, so its coverage is at most " + percent(end.Coverage) + " of the states, and likely far less"
-	case end.Coverage < nearlyAll || end.Crowded:
-		text = "; its estimated coverage is at most " + percent(min(end.Coverage, nearlyAll)) + " of the states"
+	case end.Coverage < fullTable || end.Crowded:
+		text = "; its estimated coverage is at most " + percent(min(end.Coverage, nearlyAll)) + " of the states, and may be far less"
+	case end.Coverage < nearlyAll:
+		text = "; its estimated coverage is at most " + percent(end.Coverage) + " of the states"
 	default:
 		text = "; its estimated coverage is over " + percent(nearlyAll) + " of the states"
 	}
