@@ -32,9 +32,6 @@ type Goal struct {
 	Marks    model.Mark
 	// Fair says that only fair runs count, and Choices that this goes for single edges.
 	Fair, Choices bool
-	// StaticOrder asks for an Order that needs no help from the search to be sound.
-	// A Property or Marks implies it.
-	StaticOrder bool
 }
 
 // A Reduction is a model with the same verdict for some Goal, and what may be
@@ -98,7 +95,7 @@ func Reduce(m *model.Model, goal Goal, allowed []string) *Reduction {
 	// Under fairness, even a local step can matter by disabling another process.
 	try(Merge, commutes && !(goal.Fair && (s.rendezvous || s.timeout)), s.merge)
 	try(Order, commutes && !goal.Fair && !s.prying && s.population.Estimate > 1, func() bool {
-		r.Dependencies, r.Urgent, r.Static = s.dependencies(), s.urgent(), goal.StaticOrder || observed
+		r.Dependencies, r.Urgent, r.Static = s.dependencies(), s.urgent(), observed
 		if r.Static {
 			s.cutLoops(r.Urgent)
 		} else {

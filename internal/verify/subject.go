@@ -48,7 +48,6 @@ func (s *session) reduced(goal pass.Goal) *subject {
 	if s.options.NoReduce {
 		return s.asWritten(goal.Property)
 	}
-	goal.StaticOrder = s.options.Method.Dives()
 	r := pass.Reduce(s.model, goal, allowed)
 	of := &subject{model: r.Model, original: goal.Property, reduction: r, used: r.Used}
 	if goal.Property != nil {
