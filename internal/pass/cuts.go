@@ -24,26 +24,11 @@ func (s *survey) urgent() map[*model.Edge]bool {
 
 // cutLoops adds edges to urgent until every cycle of every process has one, so
 // that no step is put off for ever (Kurshan et al., "Static Partial Order
-// Reduction", 1998). It takes edges on shared variables first, since those are
-// seldom in a reduced set anyway.
+// Reduction", 1998).
 func (s *survey) cutLoops(urgent map[*model.Edge]bool) {
 	free := func(edge *model.Edge) bool { return !urgent[edge] }
 	for _, process := range s.Processes {
 		nodes := ordered(Reachable(process), free)
-		looping := inLoops(nodes, free)
-		for node, edge := range process.Edges() {
-			conflicts := func(ref *model.Ref) {
-				if looping[node] && s.shared[ref.Var] && s.written[ref.Var] {
-					urgent[edge] = true
-				}
-			}
-			model.Visitor{Write: conflicts, Read: func(e model.Expr) {
-				if ref, ok := e.(*model.Ref); ok {
-					conflicts(ref)
-				}
-			}}.Edge(edge)
-		}
-		nodes = ordered(nodes, free)
 		position := positions(nodes)
 		for i, node := range nodes {
 			for _, edge := range node.Edges {

@@ -111,6 +111,9 @@ func same(a, b model.Expr) bool {
 	case *model.Binary:
 		b, ok := b.(*model.Binary)
 		return ok && a.Op == b.Op && same(a.X, b.X) && same(a.Y, b.Y)
+	case *model.Cond:
+		b, ok := b.(*model.Cond)
+		return ok && same(a.If, b.If) && same(a.Then, b.Then) && same(a.Else, b.Else)
 	case *model.Length:
 		b, ok := b.(*model.Length)
 		return ok && same(a.Queue, b.Queue)

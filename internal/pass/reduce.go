@@ -30,6 +30,8 @@ type Goal struct {
 	// Property may be nil. Marks are those of the nodes that a check looks at.
 	Property *model.Property
 	Marks    model.Mark
+	// Closed says that the property's claim is a StutterClosure.
+	Closed bool
 	// Fair says that only fair runs count, and Choices that this goes for single edges.
 	Fair, Choices bool
 }
@@ -91,7 +93,7 @@ func Reduce(m *model.Model, goal Goal, allowed []string) *Reduction {
 	})
 	try(Variables, true, s.forgetDead)
 
-	commutes := !s.scheduled && !watchesMessages && !goal.Choices && ignoresStuttering(p)
+	commutes := !s.scheduled && !watchesMessages && !goal.Choices && (goal.Closed || ignoresStuttering(p))
 	// Under fairness, even a local step can matter by disabling another process.
 	try(Merge, commutes && !(goal.Fair && (s.rendezvous || s.timeout)), s.merge)
 	try(Order, commutes && !goal.Fair && !s.prying && s.population.Estimate > 1, func() bool {

@@ -42,8 +42,8 @@ func (p profile) before(set uint16) (states uint16) {
 	return states
 }
 
-// forever returns the states that accept the word repeated for ever.
-func (p profile) forever() uint16 {
+// repeated returns what the word does if it comes once or more.
+func (p profile) repeated() profile {
 	closure := p
 	for range bits.Len(mostClaimNodes) + 1 {
 		longer := closure.then(closure)
@@ -52,6 +52,12 @@ func (p profile) forever() uint16 {
 			closure.accepting[from] |= longer.accepting[from]
 		}
 	}
+	return closure
+}
+
+// forever returns the states that accept the word repeated for ever.
+func (p profile) forever() uint16 {
+	closure := p.repeated()
 	var looping uint16
 	for state, accepting := range closure.accepting {
 		looping |= accepting & (1 << state)
@@ -64,7 +70,7 @@ func (p profile) forever() uint16 {
 // square, in Arnold's syntactic congruence (1985), which the profiles of all
 // words decide.
 func StutterInvariant(claim *model.Process) bool {
-	letters := letterProfiles(claim)
+	letters := alphabetOf(claim).letters
 	words, seen := slices.Clone(letters), map[profile]bool{}
 	for i := 0; i < len(words) && len(words) <= mostProfiles; i++ {
 		for _, letter := range letters {
@@ -107,101 +113,4 @@ func StutterInvariant(claim *model.Process) bool {
 		}
 	}
 	return true
-}
-
-// A reading evaluates a claim's conditions for one truth value of each atom.
-type reading struct {
-	atoms  []model.Expr
-	letter int
-	index  map[*model.Node]int
-	// plain turns false if the claim does more than test conditions.
-	plain bool
-}
-
-// letterProfiles returns the different profiles of single states, or nothing if
-// the claim is too large or is not a plain automaton.
-func letterProfiles(claim *model.Process) (letters []profile) {
-	nodes := Reachable(claim)
-	r := &reading{index: positions(nodes), plain: len(nodes) <= mostClaimNodes && len(claim.Locals) == 0}
-	for ; r.plain && r.letter < 1<<len(r.atoms); r.letter++ {
-		var p profile
-		p.to[refuted], p.accepting[refuted] = 1<<refuted, 1<<refuted
-		for from, node := range nodes {
-			r.move(node, false, 0, &p.to[from], &p.accepting[from])
-		}
-		if !slices.Contains(letters, p) {
-			letters = append(letters, p)
-		}
-	}
-	if !r.plain {
-		return nil
-	}
-	return letters
-}
-
-func (r *reading) holds(e model.Expr) bool {
-	switch e := e.(type) {
-	case nil:
-		return true
-	case model.Const:
-		return e != 0
-	case *model.Unary:
-		if e.Op == model.Not {
-			return !r.holds(e.X)
-		}
-	case *model.Binary:
-		if e.Op == model.And {
-			return r.holds(e.X) && r.holds(e.Y)
-		}
-		if e.Op == model.Or {
-			return r.holds(e.X) || r.holds(e.Y)
-		}
-	}
-	atom := slices.IndexFunc(r.atoms, func(known model.Expr) bool { return same(known, e) })
-	if atom < 0 {
-		atom, r.atoms = len(r.atoms), append(r.atoms, e)
-		r.plain = r.plain && len(r.atoms) <= mostAtoms
-	}
-	return r.letter>>atom&1 != 0
-}
-
-// move adds where one turn of the claim can lead from a node, which it has come
-// to after some held edges.
-func (r *reading) move(node *model.Node, accepted bool, held int, to, accepting *uint16) {
-	arrive := func(state int, accepted bool) {
-		*to |= 1 << state
-		*accepting |= uint16(model.Truth(accepted)) << state
-	}
-	const longestHeld = 4
-	if r.plain = r.plain && held < longestHeld && !node.Indivisible; !r.plain {
-		return
-	}
-	enabled := map[*model.Edge]bool{}
-	for _, edge := range node.Edges {
-		if slices.ContainsFunc(edge.YieldsTo, func(other *model.Edge) bool { return enabled[other] }) || !r.holds(edge.Guard) {
-			continue
-		}
-		enabled[edge] = true
-		failed := edge.To.Marks&model.Final != 0
-		for _, effect := range edge.Effects {
-			switch e := effect.(type) {
-			case *model.Assert:
-				failed = failed || !r.holds(e.Cond)
-			case *model.Print:
-			default:
-				r.plain = false
-			}
-		}
-		switch accepts := accepted || node.Marks&model.Accept != 0; {
-		case failed:
-			arrive(refuted, true)
-		case edge.Hold:
-			r.move(edge.To, accepts, held+1, to, accepting)
-		default:
-			arrive(r.index[edge.To], accepts)
-		}
-	}
-	if held > 0 && len(enabled) == 0 {
-		arrive(r.index[node], accepted)
-	}
 }

@@ -12,14 +12,21 @@ const mostHabits = 1 << 17
 
 // A habit is the footprints of one instance at one point.
 type habit struct {
-	Now, Blocked, Future pass.Footprint
-	waits                []wait
+	now, blocked reach
+	future       *pass.Footprint
+	waits        []wait
+}
+
+// A reach is a footprint, and the processes that it conflicted with in some epoch.
+type reach struct {
+	pass.Footprint
+	epoch, conflicts uint64
 }
 
 // A wait adds to a footprint while a queue has some length.
 type wait struct {
 	lengthAt, blockedAt int
-	reads               pass.Resources
+	reach               reach
 }
 
 // habits finds and remembers the habits of the processes in states. They depend
@@ -32,6 +39,10 @@ type habits struct {
 	// known has the habits at each point of a template, for what is known of an instance.
 	known map[identity][]habit
 	size  int
+	// futures keeps one copy of each, so that they can be compared by address.
+	futures map[pass.Footprint]*pass.Footprint
+	// keyless has, by pid and point, the habits that depend on nothing else.
+	keyless [mostOrdered][]*habit
 	// last has what each pid was last seen to be.
 	last [mostOrdered]struct {
 		identity
@@ -55,7 +66,7 @@ type identity struct {
 }
 
 func newHabits(p *Program) *habits {
-	return &habits{Program: p, keys: make([]*keySet, len(p.points)), known: map[identity][]habit{}}
+	return &habits{Program: p, keys: make([]*keySet, len(p.points)), known: map[identity][]habit{}, futures: map[pass.Footprint]*pass.Footprint{}}
 }
 
 // findKeys fills in the keys of a template's points.
@@ -88,6 +99,14 @@ func (h *habits) findKeys(t *template) {
 func (h *habits) of(state State, pid int) *habit {
 	slot := &h.slots[pid]
 	point := slot.family.first + state.number(slot.base+h.pointAt, slot.family.pointSize)
+	if keyless := h.keyless[pid]; point < len(keyless) && keyless[point] != nil {
+		return keyless[point]
+	}
+	return h.byKeys(state, pid, point)
+}
+
+func (h *habits) byKeys(state State, pid, point int) *habit {
+	slot := &h.slots[pid]
 	if h.keys[point] == nil {
 		h.findKeys(h.points[point].template)
 	}
@@ -102,7 +121,14 @@ func (h *habits) of(state State, pid int) *habit {
 		}
 		last.identity, last.habits = now, h.known[now]
 	}
-	return &last.habits[point-now.keys.firstPoint]
+	found := &last.habits[point-now.keys.firstPoint]
+	if len(now.keys.offsets) == 0 {
+		if h.keyless[pid] == nil {
+			h.keyless[pid] = make([]*habit, len(h.points))
+		}
+		h.keyless[pid][point] = found
+	}
+	return found
 }
 
 func (h *habits) learn(state State, who identity) {
@@ -110,6 +136,7 @@ func (h *habits) learn(state State, who identity) {
 	if h.size += len(t.point); h.size > mostHabits {
 		h.size = len(t.point)
 		clear(h.known)
+		clear(h.futures)
 	}
 	instance := pass.Instance{Process: t.Process, Pid: who.pid, QueuesBelow: -1, Values: map[*model.Var]int32{}}
 	for _, v := range who.keys.vars {
@@ -122,10 +149,13 @@ func (h *habits) learn(state State, who identity) {
 	prints := h.reduction.Dependencies.Of(instance)
 	for node, point := range t.point {
 		p, to := prints[node], &habits[point-who.keys.firstPoint]
-		to.Now, to.Blocked, to.Future = p.Now, p.Blocked, p.Future
+		if h.futures[p.Future] == nil {
+			h.futures[p.Future] = new(p.Future)
+		}
+		to.now.Footprint, to.blocked.Footprint, to.future = p.Now, p.Blocked, h.futures[p.Future]
 		for _, w := range p.Waits {
 			if found, ok := h.waitFor(w); !ok {
-				to.Now.Reads.Add(w.Reads)
+				to.now.Reads.Add(w.Reads)
 			} else if !slices.Contains(to.waits, found) {
 				to.waits = append(to.waits, found)
 			}
@@ -148,7 +178,7 @@ func (l *Layout) waitFor(w pass.Wait) (wait, bool) {
 			}
 			if id <= v.Len() {
 				blockedAt := v.Queue.Capacity * int(model.Truth(w.Send))
-				return wait{l.queueAt(Queue{Var: v, Element: id - 1, Pid: pid}), blockedAt, w.Reads}, isBuffered(v.Queue)
+				return wait{l.queueAt(Queue{Var: v, Element: id - 1, Pid: pid}), blockedAt, reach{Footprint: pass.Footprint{Reads: w.Reads}}}, isBuffered(v.Queue)
 			}
 			id -= v.Len()
 		}

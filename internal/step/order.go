@@ -5,6 +5,8 @@ import (
 	"math"
 	"math/bits"
 	"math/rand/v2"
+
+	"whorl.example/whorl/internal/pass"
 )
 
 // mostOrdered is the most processes among which a chooser chooses.
@@ -27,9 +29,12 @@ type chooser struct {
 	partial []bool
 
 	// These are for the state in hand, by pid.
+	processes int
 	steps     [mostOrdered]int32
 	habit     [mostOrdered]*habit
-	conflicts [mostOrdered]uint64
+	future    [mostOrdered]*pass.Footprint
+	// epoch changes with any future. A process that loops keeps the same one.
+	epoch uint64
 }
 
 func newChooser(p *Program) *chooser {
@@ -90,22 +95,16 @@ func (c *chooser) choose(state State, steps Records, count int) (chosen uint64) 
 	if moving&(moving-1) == 0 || moving == pressing {
 		return 0
 	}
-	for pid := range processes {
-		c.habit[pid] = c.of(state, pid)
-	}
+	c.meet(state, processes)
 
 	// A set that takes in a hopeless process is urgent, or no better than one seen.
-	var known uint64
 	hopeless, fewest := pressing, int32(math.MaxInt32)
 	for seeds := moving &^ pressing; seeds != 0 && fewest > 1; seeds &= seeds - 1 {
 		set := seeds & -seeds
 		for open := set; open != 0 && set&hopeless == 0 && moving&^set != 0; {
-			pid := bits.TrailingZeros64(open) & 63
-			if known>>pid&1 == 0 {
-				known, c.conflicts[pid] = known|1<<pid, c.conflictsOf(state, pid, processes)
-			}
-			open = open&(open-1) | c.conflicts[pid]&^set
-			set |= c.conflicts[pid]
+			conflicts := c.conflictsOf(state, bits.TrailingZeros64(open)&63)
+			open = open&(open-1) | conflicts&^set
+			set |= conflicts
 		}
 		if set&hopeless == 0 && moving&^set != 0 {
 			var size int32
@@ -122,24 +121,52 @@ func (c *chooser) choose(state State, steps Records, count int) (chosen uint64) 
 }
 
 // conflictsOf returns the processes that can come to conflict with what one does now.
-func (c *chooser) conflictsOf(state State, pid, processes int) (others uint64) {
-	now := c.habit[pid].Blocked
-	if c.steps[pid] > 0 {
-		now = c.habit[pid].Now
-		for _, w := range c.habit[pid].waits {
-			if state.number(w.lengthAt, c.lengthSize) == w.blockedAt {
-				now.Reads.Add(w.reads)
-			}
-		}
+func (c *chooser) conflictsOf(state State, pid int) uint64 {
+	h := c.habit[pid]
+	if c.steps[pid] == 0 {
+		return c.within(&h.blocked)
 	}
-	now.Reads.Add(now.Writes)
-	for other, h := range c.habit[:processes] {
-		future := &h.Future
-		if now.Reads[0]&future.Writes[0]|now.Reads[1]&future.Writes[1]|now.Writes[0]&future.Reads[0]|now.Writes[1]&future.Reads[1] != 0 {
-			others |= 1 << (other & 63)
+	others := c.within(&h.now)
+	for i := range h.waits {
+		if w := &h.waits[i]; state.number(w.lengthAt, c.lengthSize) == w.blockedAt {
+			others |= c.within(&w.reach)
 		}
 	}
 	return others
+}
+
+// within returns the processes whose future conflicts with a footprint.
+func (c *chooser) within(r *reach) uint64 {
+	if r.epoch != c.epoch {
+		c.renew(r)
+	}
+	return r.conflicts
+}
+
+func (c *chooser) renew(r *reach) {
+	uses, conflicts := r.Reads, uint64(0)
+	uses.Add(r.Writes)
+	for other, future := range c.future[:c.processes] {
+		if uses[0]&future.Writes[0]|uses[1]&future.Writes[1]|r.Writes[0]&future.Reads[0]|r.Writes[1]&future.Reads[1] != 0 {
+			conflicts |= 1 << (other & 63)
+		}
+	}
+	r.epoch, r.conflicts = c.epoch, conflicts
+}
+
+// meet looks up the habits of the processes in a state.
+func (c *chooser) meet(state State, processes int) {
+	if c.processes != processes {
+		c.processes = processes
+		c.epoch++
+	}
+	for pid := range processes {
+		h := c.of(state, pid)
+		if c.habit[pid] = h; c.future[pid] != h.future {
+			c.future[pid] = h.future
+			c.epoch++
+		}
+	}
 }
 
 // OrderPays reports whether stubborn sets leave out enough steps, on a random

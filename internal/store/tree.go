@@ -6,7 +6,7 @@ import (
 	"whorl.example/whorl/internal/step"
 )
 
-// A Key stands for one state of a Tree.
+// A Key stands for one state of a Tree. It is not zero, and lacks the highest bit.
 type Key = uint64
 
 // A Tree compresses states to keys (Laarman, van de Pol and Weber, "Parallel

@@ -49,6 +49,9 @@ func (s *session) goalOf(q question) pass.Goal {
 // ask answers a question, and names the reductions that it used. It returns no
 // witness, and no error, only if there is none.
 func (s *session) ask(ctx context.Context, q question) (*witness, []string, error) {
+	if used := s.clearedByClosure(ctx, q); used != nil {
+		return nil, used, nil
+	}
 	of := s.reduced(s.goalOf(q))
 	found, err := s.look(ctx, q, of, s.explore)
 	// A step that fails or never ends can take others with it when steps are merged,
@@ -59,6 +62,26 @@ func (s *session) ask(ctx context.Context, q question) (*witness, []string, erro
 		found, err = s.look(ctx, q, of, s.explore)
 	}
 	return found, of.used, err
+}
+
+// clearedByClosure tries a never claim that counts steps by way of one that does
+// not, and accepts more. It names the reductions if even that one finds nothing.
+func (s *session) clearedByClosure(ctx context.Context, q question) []string {
+	if q.property == nil || q.property.Kind != model.Never || s.options.NoReduce || s.options.Method.Lossy() || pass.StutterInvariant(q.property.Claim) {
+		return nil
+	}
+	closed := *q.property
+	if closed.Claim = pass.StutterClosure(closed.Claim); closed.Claim == nil {
+		return nil
+	}
+	goal := s.goalOf(q)
+	goal.Property, goal.Closed = &closed, true
+	if of := s.reduced(goal); of.reorders() {
+		if found, err := s.look(ctx, q, of, s.explore); found == nil && err == nil {
+			return of.used
+		}
+	}
+	return nil
 }
 
 // improve returns a witness from the model as written, if that is quickly found

@@ -62,6 +62,9 @@ func verdictOf(s *session, c *check) (result.Verdict, error) {
 	if !isSafety {
 		q = s.questionOf(c)
 		reduceFor = s.goalOf(q)
+		if s.clearedByClosure(s.ctx, q) != nil {
+			return result.Holds, nil
+		}
 	}
 	of := s.reduced(reduceFor)
 	if len(s.options.Reduce) == 1 && s.options.Reduce[0] != pass.Variables && len(of.used) == 0 {

@@ -63,20 +63,18 @@ func (d *doubts) note(s share, steps *step.Steps, keys []store.Key, fresh []uint
 
 // A keyIndex is a small set of keys, each of which can be marked.
 type keyIndex struct {
-	store.Array[markedKey]
-	shift int
+	entries []store.Key
+	shift   int
 }
 
-type markedKey struct {
-	key    store.Key
-	marked bool
-}
+// marked is a bit that no key has.
+const marked = 1 << 63
 
 // find returns the entry of a key, or the empty one where it belongs.
-func (x *keyIndex) find(key store.Key) *markedKey {
+func (x *keyIndex) find(key store.Key) *store.Key {
 	const golden = 0x9e3779b97f4a7c15
-	for i := int(key * golden >> (x.shift & 63)); ; i = (i + 1) & (len(x.Items) - 1) {
-		if entry := &x.Items[i]; entry.key == key || entry.key == 0 {
+	for i := int(key * golden >> (x.shift & 63)); ; i = (i + 1) & (len(x.entries) - 1) {
+		if entry := &x.entries[i]; *entry&^marked == key || *entry == 0 {
 			return entry
 		}
 	}
@@ -101,26 +99,30 @@ func (r *run) resolveDoubts() error {
 	if count == 0 {
 		return nil
 	}
-	size := bits.Len(uint(3 * count))
-	table, err := store.NewArray[markedKey](r.Budget, 1<<size)
-	if err != nil {
-		return err
+	size := bits.Len(uint(count + count/2))
+	if len(r.deeper.Items) < 1<<size {
+		r.deeper.Free()
+		table, err := store.NewArray[store.Key](r.Budget, 1<<size)
+		if r.deeper = table; err != nil {
+			return err
+		}
 	}
-	deeper := keyIndex{table, 64 - size}
+	deeper := keyIndex{r.deeper.Items[:1<<size], 64 - size}
+	clear(deeper.entries)
 	for _, w := range r.workers {
-		eachKey(&w.doubts.targets, func(key store.Key) { deeper.find(key).key = key })
+		eachKey(&w.doubts.targets, func(key store.Key) { *deeper.find(key) = key })
 	}
 	for _, w := range r.workers {
 		eachKey(&w.next, func(key store.Key) {
-			entry := deeper.find(key)
-			entry.marked = entry.key == key
+			if entry := deeper.find(key); *entry != 0 {
+				*entry |= marked
+			}
 		})
 	}
 	r.shares = r.shares[:0]
 	for _, w := range r.workers {
 		r.shareDoubts(&w.doubts, &deeper)
 	}
-	table.Free()
 	r.taken.Store(0)
 	return r.expandLevel()
 }
@@ -131,7 +133,7 @@ func (r *run) shareDoubts(d *doubts, deeper *keyIndex) {
 	for i := range d.states.Len() {
 		state, settled := d.states.At(i), false
 		for range state.targets {
-			settled = settled || deeper.find(*d.targets.At(target)).marked
+			settled = settled || *deeper.find(*d.targets.At(target))&marked != 0
 			target++
 		}
 		if settled {

@@ -9,6 +9,7 @@ import (
 
 	"whorl.example/whorl/internal/engine"
 	"whorl.example/whorl/internal/step"
+	"whorl.example/whorl/internal/store"
 )
 
 // run is the state of a breadth-first Search.
@@ -23,6 +24,9 @@ type run struct {
 	open uint64
 	// probe is nil unless the method is Mixed and there are goals.
 	probe *probe
+
+	// deeper is room for resolveDoubts.
+	deeper store.Array[store.Key]
 
 	// depth is that of the current level.
 	depth int
@@ -107,6 +111,7 @@ func (r *run) begin() error {
 }
 
 func (r *run) free() {
+	r.deeper.Free()
 	for _, w := range r.workers {
 		w.free()
 	}
