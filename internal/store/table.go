@@ -57,15 +57,40 @@ func (t *table) number(value uint64) uint32 {
 	}
 }
 
-// lookUp finds the numbers of those values that are in their home slot, and
-// lists the indices of the others in missing. It has no branch that depends on
-// a load, so that cache misses overlap.
+// The next three functions find most of a batch of values. None has a branch
+// that depends on a load, so that cache misses overlap.
+
+// readSlots notes the number in the home slot of each value.
 //
 //go:noinline
-func lookUp(wanted []uint64, numbers, missing, slots raw[uint32], values raw[uint64], mask uint64) (misses int) {
+func readSlots(wanted []uint64, numbers, slots raw[uint32], mask uint64) {
 	for i, value := range wanted {
-		number := atomic.LoadUint32(slots.at(scramble(value)&mask)) &^ busy
-		*numbers.at(uint64(i)), *missing.at(uint64(misses)) = number, uint32(i)
+		*numbers.at(uint64(i)) = atomic.LoadUint32(slots.at(scramble(value)&mask)) &^ busy
+	}
+}
+
+// mismatches lists and counts the indices of the numbers that are not those of their values.
+//
+//go:noinline
+func mismatches(wanted []uint64, numbers, missing raw[uint32], values raw[uint64]) (misses int) {
+	for i, value := range wanted {
+		number := *numbers.at(uint64(i))
+		*missing.at(uint64(misses)) = uint32(i)
+		misses += oneIf(*values.at(uint64(number))^value|uint64(number-1)>>31 != 0)
+	}
+	return misses
+}
+
+// tryNext looks for the missing values in the slot after their home, and counts
+// those that it keeps because they are not there either.
+//
+//go:noinline
+func tryNext(missing []uint32, wanted, values raw[uint64], numbers, slots raw[uint32], mask uint64) (misses int) {
+	kept := rawOf(missing)
+	for _, i := range missing {
+		value := *wanted.at(uint64(i))
+		number := atomic.LoadUint32(slots.at((scramble(value)+1)&mask)) &^ busy
+		*numbers.at(uint64(i)), *kept.at(uint64(misses)) = number, i
 		misses += oneIf(*values.at(uint64(number))^value|uint64(number-1)>>31 != 0)
 	}
 	return misses
@@ -121,7 +146,10 @@ type Numbers struct{ numbers, missing []uint32 }
 // in returns the numbers of values in t. The caller holds lock for reading.
 func (n *Numbers) in(t *table, values []uint64, lock *sync.RWMutex, budget *Budget) ([]uint32, error) {
 	n.numbers, n.missing = sized(n.numbers, len(values)), sized(n.missing, len(values))
-	misses := lookUp(values, rawOf(n.numbers), rawOf(n.missing), rawOf(t.slots.Items), rawOf(t.values.Items), uint64(len(t.slots.Items)-1))
+	numbers, slots, known, mask := rawOf(n.numbers), rawOf(t.slots.Items), rawOf(t.values.Items), uint64(len(t.slots.Items)-1)
+	readSlots(values, numbers, slots, mask)
+	misses := mismatches(values, numbers, rawOf(n.missing), known)
+	misses = tryNext(n.missing[:misses], rawOf(values), known, numbers, slots, mask)
 	for _, i := range n.missing[:misses] {
 		for n.numbers[i] = t.number(values[i]); n.numbers[i] == 0; n.numbers[i] = t.number(values[i]) {
 			err := alone(lock, func() error {
