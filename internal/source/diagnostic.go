@@ -7,6 +7,8 @@ import "fmt"
 type Diagnostic struct {
 	Position Position `json:"position"`
 	Message  string   `json:"message"`
+	// Kind names the rule of lint that gave a warning, if one did.
+	Kind string `json:"kind,omitempty"`
 	// Hint suggests a repair, such as "did you mean `count`?".
 	Hint string `json:"hint,omitempty"`
 	// Line is the source line at Position, for showing with a caret.

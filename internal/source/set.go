@@ -8,6 +8,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"sort"
 	"strings"
 	"sync"
@@ -71,6 +72,9 @@ func (f *File) line(offset int) (number, start int) {
 
 // A Set is the files of one model. The zero Set is empty and ready for use.
 type Set struct {
+	// Sources has texts that Read takes instead of the files at their paths.
+	Sources map[string]string
+
 	files []*File
 	size  int
 }
@@ -92,7 +96,7 @@ func (s *Set) Read(path string) (*File, error) {
 			return file, nil
 		}
 	}
-	text, err := readText(path)
+	text, err := s.readText(path)
 	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathError.Err
 	}
@@ -107,13 +111,33 @@ func (s *Set) Read(path string) (*File, error) {
 	return s.Add(path, string(text)), nil
 }
 
-func readText(path string) ([]byte, error) {
+// InMemory returns the text that Sources has for path, however that is spelt.
+func (s *Set) InMemory(path string) (text string, found bool) {
+	if text, found = s.Sources[path]; found {
+		return text, true
+	}
+	for other, text := range s.Sources {
+		if filepath.Clean(other) == filepath.Clean(path) {
+			return text, true
+		}
+	}
+	return "", false
+}
+
+func (s *Set) readText(path string) ([]byte, error) {
+	if text, found := s.InMemory(path); found {
+		return decode(strings.NewReader(text))
+	}
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }() // Nothing was written.
-	return io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), MaxFileSize+1))
+	return decode(file)
+}
+
+func decode(bytes io.Reader) ([]byte, error) {
+	return io.ReadAll(io.LimitReader(transform.NewReader(bytes, unicode.BOMOverride(transform.Nop)), MaxFileSize+1))
 }
 
 // File returns the file that holds pos, or nil for the zero Pos.

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"whorl.example/whorl/internal/lang/promela/cpp"
+	"whorl.example/whorl/internal/lang/promela/index"
 	"whorl.example/whorl/internal/lang/promela/lower"
 	"whorl.example/whorl/internal/lang/promela/syntax"
 	"whorl.example/whorl/internal/logic/ltl"
@@ -24,16 +25,35 @@ type Options struct {
 	// some process is to be at. Both may use the model's macros, and follow its
 	// own properties.
 	Formulas, Reach []string
+	// Sources has texts to take instead of the files at their paths.
+	Sources map[string]string
 }
 
 // Load reads the model at path. Its error is a *source.Diagnostic.
 func Load(path string, options Options) (*model.Model, error) {
-	files := &source.Set{}
-	file, err := files.Read(path)
+	files, file, err := open(path, options)
 	if err != nil {
-		return nil, &source.Diagnostic{Position: source.Position{File: path}, Message: err.Error()}
+		return nil, err
 	}
 	return load(files, file, options)
+}
+
+// Index finds the names in the text at path. It fails only if that cannot be read.
+func Index(path string, options Options) (*source.Index, error) {
+	files, file, err := open(path, options)
+	if err != nil {
+		return nil, err
+	}
+	return index.Build(files, file), nil
+}
+
+func open(path string, options Options) (*source.Set, *source.File, error) {
+	files := &source.Set{Sources: options.Sources}
+	file, err := files.Read(path)
+	if err != nil {
+		return nil, nil, &source.Diagnostic{Position: source.Position{File: path}, Message: err.Error()}
+	}
+	return files, file, nil
 }
 
 func load(files *source.Set, file *source.File, options Options) (*model.Model, error) {

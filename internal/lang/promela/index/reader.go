@@ -1,0 +1,209 @@
+package index
+
+import (
+	"whorl.example/whorl/internal/lang/promela/cpp"
+	"whorl.example/whorl/internal/lang/promela/syntax"
+	"whorl.example/whorl/internal/source"
+)
+
+// A reader goes through the text of a model, or one directive. It skips what
+// it does not understand, and a word that starts a unit ends whatever is open.
+type reader struct {
+	*indexer
+	tokens []cpp.Token
+	at     int
+	scope  *scope
+	// last is the name that the tokens just read select, as in "a.b[i]", and
+	// brackets has that for each open bracket.
+	last      *use
+	brackets  []*use
+	inFormula bool
+}
+
+// peek returns the token so far ahead, or else EOF.
+func (r *reader) peek(ahead int) cpp.Token {
+	if at := r.at + ahead; at >= 0 && at < len(r.tokens) {
+		return r.tokens[at]
+	}
+	return cpp.Token{}
+}
+
+func (r *reader) more() bool          { return r.at < len(r.tokens) }
+func (r *reader) is(text string) bool { return r.peek(0).Text == text }
+func (r *reader) atName() bool        { return syntax.IsName(r.peek(0)) }
+
+func (r *reader) advance() cpp.Token {
+	token := r.peek(0)
+	r.at = min(r.at+1, len(r.tokens))
+	return token
+}
+
+func (r *reader) accept(text string) bool {
+	found := r.is(text)
+	if found {
+		r.advance()
+	}
+	return found
+}
+
+// inUnit tells whether the next token can belong to what is open.
+func (r *reader) inUnit() bool {
+	switch r.peek(0).Text {
+	case "", "active", "proctype", "D_proctype", "init", "never", "trace", "notrace", "ltl", "typedef", "inline":
+		return false
+	}
+	return true
+}
+
+// open starts the scope of what owner defines.
+func (r *reader) open(owner *source.Symbol) {
+	if r.bodies[owner] == nil {
+		r.bodies[owner] = &scope{outer: r.globals, owner: owner}
+	}
+	r.scope, r.brackets = r.bodies[owner], nil
+}
+
+func (r *reader) model() {
+	for r.more() {
+		if r.inUnit() {
+			r.statement()
+			continue
+		}
+		r.unit()
+		r.scope, r.brackets, r.inFormula = r.globals, nil, false
+	}
+}
+
+func (r *reader) unit() {
+	start := r.at
+	if r.accept("active") {
+		for r.inUnit() && !r.is("{") {
+			r.token()
+		}
+		if !r.is("proctype") && !r.is("D_proctype") {
+			return
+		}
+	}
+	name := r.advance()
+	keyword := name.Text
+	if r.atName() {
+		name = r.advance()
+	}
+	space, kind := processes, source.Process
+	switch keyword {
+	case "never", "trace", "notrace", "ltl":
+		space, kind, r.inFormula = properties, source.Property, keyword == "ltl"
+	case "typedef":
+		space, kind = types, source.Type
+	case "inline":
+		space, kind = routines, source.Routine
+	}
+	symbol, definition := r.define(r.globals, space, kind, name)
+	r.open(symbol)
+	if kind == source.Routine {
+		r.plainParameters()
+	}
+	for r.inUnit() && !r.is("{") {
+		if r.atDeclaration(true) {
+			r.declaration(source.Parameter)
+		} else {
+			r.token()
+		}
+	}
+	header := r.at
+	r.body()
+	if kind == source.Type || r.inFormula {
+		header = r.at
+	}
+	r.describe(definition, r.tokens[start:header], "")
+	r.extend(definition, r.peek(-1))
+}
+
+// body reads up to the brace that closes it.
+func (r *reader) body() {
+	outermost := r.scope
+	for r.accept("{"); r.inUnit(); r.statement() {
+		if r.scope == outermost && r.accept("}") {
+			return
+		}
+	}
+}
+
+// plainParameters reads those of an inline or a macro.
+func (r *reader) plainParameters() {
+	for more := r.accept("("); more && r.atName(); more = r.accept(",") {
+		name := r.advance()
+		_, definition := r.define(r.scope, values, source.Parameter, name)
+		definition.Signature = name.Text
+	}
+	r.accept(")")
+}
+
+// statement reads a declaration, a label, or else one token.
+func (r *reader) statement() {
+	owner := r.scope.owner
+	inType := owner != nil && owner.Kind == source.Type
+	switch {
+	case r.atDeclaration(owner == nil || inType) && inType:
+		r.declaration(source.Field)
+	case r.atDeclaration(owner == nil):
+		r.declaration(source.Variable)
+	case r.atLabel():
+		_, definition := r.define(r.bodies[owner], labels, source.Label, r.advance())
+		r.describe(definition, r.tokens[r.at-1:r.at+1], "")
+		r.advance()
+	case r.is("{") && owner != nil && r.scope.depth < syntax.MaxNesting:
+		r.scope = &scope{outer: r.scope, owner: owner, depth: r.scope.depth + 1}
+		r.token()
+	case r.is("}") && r.scope.depth > 0:
+		r.scope = r.scope.outer
+		r.token()
+	default:
+		r.token()
+	}
+}
+
+func (r *reader) atLabel() bool {
+	return r.atName() && r.peek(1).Text == ":" && r.scope.owner != nil && len(r.brackets) == 0 && !r.inFormula &&
+		r.globals.names[key{processes, r.peek(0).Text}] == nil
+}
+
+// token reads one token, and notes it if it is a name.
+func (r *reader) token() {
+	before, last := r.peek(-1).Text, r.last
+	token := r.advance()
+	r.last = nil
+	switch token.Text {
+	case "(", "[":
+		r.brackets = append(r.brackets, last)
+	case ")", "]":
+		if open := len(r.brackets) - 1; open >= 0 {
+			r.last, r.brackets = r.brackets[open], r.brackets[:open]
+		}
+	case ";", "::", "{", "}":
+		r.brackets = nil
+	case ".", "@", ":":
+		r.last = last
+	}
+	if !syntax.IsName(token) {
+		return
+	}
+	r.last = &use{token: token, scope: r.scope, called: r.is("(")}
+	switch {
+	case before == ".":
+		r.last.space, r.last.base = fields, last
+	case before == "@":
+		r.last.space, r.last.base = labels, last
+	case before == "goto":
+		r.last.space = labels
+	case before == "run" || r.is("@"):
+		r.last.space = processes
+	case before == ":" && r.peek(-3).Text == "mtype":
+		r.last.space = types
+	case before == ":":
+		r.last.base = last
+	case r.types[token.Text] && syntax.IsName(r.peek(0)):
+		r.last.space = types
+	}
+	r.uses = append(r.uses, r.last)
+}
