@@ -7,27 +7,45 @@ import (
 
 	"whorl.example/whorl/internal/lang/promela"
 	"whorl.example/whorl/internal/model"
+	"whorl.example/whorl/internal/pass/lint"
 	"whorl.example/whorl/internal/verify"
 )
 
 // A Model is a system and its properties. It may be checked many times, and
 // from several goroutines at once.
-type Model struct{ core *model.Model }
+type Model struct {
+	core *model.Model
+	// path and options are those that it was loaded with.
+	path    string
+	options LoadOptions
+}
 
 // Load reads the model at path. If it is refused, the error is a *Diagnostic.
 func Load(path string, options LoadOptions) (*Model, error) {
-	if options.Language != "" && !strings.EqualFold(options.Language, "promela") {
-		return nil, fmt.Errorf("the language %q is not known; Whorl reads promela", options.Language)
-	}
-	core, err := promela.Load(path, promela.Options{Defines: options.Defines, Formulas: options.Formulas, Reach: options.Reach})
+	asPromela, err := options.promela()
 	if err != nil {
 		return nil, err
 	}
-	return &Model{core}, nil
+	core, err := promela.Load(path, asPromela)
+	if err != nil {
+		return nil, err
+	}
+	return &Model{core: core, path: path, options: options}, nil
+}
+
+func (o LoadOptions) promela() (promela.Options, error) {
+	if o.Language != "" && !strings.EqualFold(o.Language, "promela") {
+		return promela.Options{}, fmt.Errorf("the language %q is not known; Whorl reads promela", o.Language)
+	}
+	return promela.Options{Defines: o.Defines, Formulas: o.Formulas, Reach: o.Reach, Sources: o.Sources}, nil
 }
 
 // Warnings returns what is allowed in the model's text but almost surely a slip.
-func (m *Model) Warnings() []*Diagnostic { return m.core.Warnings }
+// It needs no search.
+func (m *Model) Warnings() []*Diagnostic { return lint.Warnings(m.core) }
+
+// Checks names the model's own checks, and then those that LoadOptions gave it.
+func (m *Model) Checks() []string { return verify.Names(m.core) }
 
 // Check gives each check its verdict. A search that cannot finish is no error:
 // its checks are Inconclusive, with the reason.

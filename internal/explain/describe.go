@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -16,7 +17,7 @@ var messageKinds = [...]result.MessageKind{
 
 // describe tells what one statement did. If undone, the state after it is not its work.
 func (r *Replayer) describe(attempt *step.Attempt, before, after step.State, undone bool) result.Step {
-	described := result.Step{Move: r.move(attempt.Move), Output: printed(attempt.Output)}
+	described := result.Step{Move: r.move(attempt.Move), Output: printed(attempt.Output), Ended: attempt.Edge.To == nil}
 	for _, message := range attempt.Messages {
 		q, ok := queueWithID(before, message.Queue)
 		if ok {
@@ -24,6 +25,9 @@ func (r *Replayer) describe(attempt *step.Attempt, before, after step.State, und
 				Kind: messageKinds[message.Transfer], Channel: queueName(before, q), Fields: fields(before, q, message.Values),
 			})
 		}
+	}
+	if len(described.Messages) > 0 {
+		described.Messages[0].Lost = loses(*cmp.Or(attempt.Partner, &attempt.Move), before)
 	}
 	for _, started := range attempt.Started {
 		described.Started = append(described.Started, ProcessName(started.Process, started.Pid))
@@ -37,7 +41,7 @@ func (r *Replayer) describe(attempt *step.Attempt, before, after step.State, und
 	}
 	note := func(prefix string, pid int, vars []*model.Var) {
 		if pid < after.Processes() {
-			described.Changes = append(described.Changes, changes(before, after, prefix, pid, vars)...)
+			described.Changes = r.appendChanges(described.Changes, before, after, prefix, pid, vars)
 		}
 	}
 	note("", -1, r.model.Globals)
@@ -63,8 +67,25 @@ func (r *Replayer) move(m step.Move) result.Move {
 	return move
 }
 
-func changes(before, after step.State, prefix string, pid int, vars []*model.Var) []result.Change {
-	var found []result.Change
+// namesakes counts, for each variable, those of its name before it in scope.
+func namesakes(m *model.Model) map[*model.Var]int {
+	counts := map[*model.Var]int{}
+	globals := map[string]int{}
+	for _, v := range m.Globals {
+		counts[v] = globals[v.Name]
+		globals[v.Name]++
+	}
+	for _, process := range m.Processes {
+		locals := map[string]int{}
+		for _, v := range process.Locals {
+			counts[v] = globals[v.Name] + locals[v.Name]
+			locals[v.Name]++
+		}
+	}
+	return counts
+}
+
+func (r *Replayer) appendChanges(found []result.Change, before, after step.State, prefix string, pid int, vars []*model.Var) []result.Change {
 	for _, v := range vars {
 		if !before.Differs(after, pid, v) {
 			continue
@@ -72,7 +93,7 @@ func changes(before, after step.State, prefix string, pid int, vars []*model.Var
 		for element := range v.Len() {
 			if from, to := before.Value(pid, v, element), after.Value(pid, v, element); from != to {
 				found = append(found, result.Change{
-					Name: prefix + v.ElementName(element), From: show(before, v.Type, from), To: show(after, v.Type, to),
+					Name: prefix + v.ElementName(element), From: show(before, v.Type, from), To: show(after, v.Type, to), Namesakes: r.namesakes[v],
 				})
 			}
 		}

@@ -24,6 +24,7 @@ type Replayer struct {
 	stepper *step.Stepper
 	// propositions are shown at each step.
 	propositions []model.Proposition
+	namesakes    map[*model.Var]int
 }
 
 // NewReplayer prepares for the paths of a program that was compiled with options.
@@ -38,7 +39,7 @@ func NewReplayer(ctx context.Context, m *model.Model, options step.Options) (*Re
 		program.Close()
 		return nil, err
 	}
-	return &Replayer{model: m, program: program, stepper: stepper}, nil
+	return &Replayer{model: m, program: program, stepper: stepper, namesakes: namesakes(m)}, nil
 }
 
 // Show adds the values of propositions to traces. They must be the Conditions
@@ -163,12 +164,15 @@ func (r *Run) trace() (trace *result.Trace, firsts []int, err error) {
 	if trace.Initially, err = r.values(r.start); err != nil {
 		return nil, nil, err
 	}
+	past := newHistorian(r.model, r.view(r.start))
 	for _, t := range r.transitions {
 		first, before := len(trace.Steps), t.from
 		firsts = append(firsts, first)
 		for _, hop := range t.hops {
 			if hop.Attempt.Pid != step.ClaimPid {
-				described := r.describe(hop.Attempt, r.view(before), r.view(hop.Record), hop.Record.Flags()&step.Diverges != 0)
+				from, to, undone := r.view(before), r.view(hop.Record), hop.Record.Flags()&(step.Diverges|step.Faulted) != 0
+				described := r.describe(hop.Attempt, from, to, undone)
+				past.follow(len(trace.Steps), &described, from, to, undone)
 				described.Atomic = len(trace.Steps) > first
 				trace.Steps = append(trace.Steps, described)
 			}
@@ -180,6 +184,7 @@ func (r *Run) trace() (trace *result.Trace, firsts []int, err error) {
 			}
 		}
 	}
+	trace.History = past.History
 	return trace, firsts, nil
 }
 

@@ -19,6 +19,8 @@ type Trace struct {
 	Ending Ending `json:"ending"`
 	// Waiting explains a deadlock, with one entry for each stuck process.
 	Waiting []Waiting `json:"waiting,omitempty"`
+	// History is in trace files and pages, but too long for --json.
+	History History `json:"-"`
 }
 
 // An Ending is the point of a trace.
@@ -58,6 +60,8 @@ type Step struct {
 	Changes  []Change  `json:"changes,omitempty"`
 	// Started names the processes that the step created, as "Worker[3]".
 	Started []string `json:"started,omitempty"`
+	// Ended says that the step removed its process.
+	Ended bool `json:"ended,omitempty"`
 	// Output is what the step printed.
 	Output string `json:"output,omitempty"`
 	// Values are those of Trace.Propositions after the step. Inside an atomic
@@ -83,6 +87,11 @@ type Message struct {
 	Kind    MessageKind `json:"kind"`
 	Channel string      `json:"channel"`
 	Fields  []string    `json:"fields"`
+	// ID counts the sends of the run from 1. A receive or a copy has the ID of the
+	// send that it took, and a handshake has none.
+	ID int `json:"id,omitempty"`
+	// Lost says that the receiver threw the message away unread.
+	Lost bool `json:"lost,omitempty"`
 }
 
 // A Change is a variable that a step altered. A local of a process other than
@@ -91,6 +100,9 @@ type Change struct {
 	Name string `json:"name"`
 	From string `json:"from"`
 	To   string `json:"to"`
+	// Namesakes counts the variables of that name that are declared before this one,
+	// among the globals and then the locals of its process.
+	Namesakes int `json:"namesakes,omitempty"`
 }
 
 // Waiting is a process that is stuck where it may not stop.

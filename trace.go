@@ -1,0 +1,160 @@
+package whorl
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"whorl.example/whorl/internal/result"
+	"whorl.example/whorl/internal/safefile"
+)
+
+const (
+	traceFormat = "whorl-trace"
+	// traceVersion goes up when a reader of the last one would misread a file.
+	traceVersion = 1
+	largestTrace = 2 << 30
+)
+
+// A SavedTrace is a run, and what it is a run of. It can be shown without the model.
+type SavedTrace struct {
+	// Model is the path of the model's main file. In a trace file it counts from
+	// that file's folder, so the two can move together.
+	Model string `json:"model"`
+	// Language, Defines, Formulas and Reach are the model's LoadOptions.
+	Language string   `json:"language,omitempty"`
+	Defines  []string `json:"defines,omitempty"`
+	Formulas []string `json:"formulas,omitempty"`
+	Reach    []string `json:"reach,omitempty"`
+	// Files are the main file and then those that it includes.
+	Files []Fingerprint `json:"files"`
+
+	// Check names the check that the run decides.
+	Check    string   `json:"check"`
+	Property string   `json:"property,omitempty"`
+	Verdict  Verdict  `json:"verdict"`
+	Notes    []string `json:"notes,omitempty"`
+	Trace    *Trace   `json:"trace"`
+}
+
+// A traceFile is the stored form of a SavedTrace, which docs/results.md describes.
+type traceFile struct {
+	Format  string `json:"format"`
+	Version int    `json:"version"`
+	SavedTrace
+	// These are the parts of the trace that --json leaves out.
+	EndingLine string         `json:"ending_line,omitempty"`
+	History    result.History `json:"history"`
+}
+
+// SaveTrace pairs a run that decides a check of m with what identifies m.
+func (m *Model) SaveTrace(check Check, trace *Trace) *SavedTrace {
+	return &SavedTrace{
+		Model: m.path, Files: m.fingerprints(),
+		Language: m.options.Language, Defines: m.options.Defines, Formulas: m.options.Formulas, Reach: m.options.Reach,
+		Check: check.Name, Property: check.Property, Verdict: check.Verdict, Notes: check.Notes, Trace: trace,
+	}
+}
+
+// LoadOptions returns those with which the model was read.
+func (s *SavedTrace) LoadOptions() LoadOptions {
+	return LoadOptions{Language: s.Language, Defines: s.Defines, Formulas: s.Formulas, Reach: s.Reach}
+}
+
+// AsCheck returns the check with its run. The size of its search is not saved.
+func (s *SavedTrace) AsCheck() Check {
+	return Check{Name: s.Check, Property: s.Property, Verdict: s.Verdict, Notes: s.Notes, Trace: s.Trace}
+}
+
+// WriteTrace makes a trace file, which is complete or absent.
+func WriteTrace(path string, saved *SavedTrace) error {
+	file := traceFile{traceFormat, traceVersion, *saved, saved.Trace.Ending.Line, saved.Trace.History}
+	file.Model = pathFrom(realFolder(path), saved.Model)
+	return safefile.Write(path, func(w io.Writer) error {
+		encoder := json.NewEncoder(w)
+		encoder.SetEscapeHTML(false)
+		return encoder.Encode(file)
+	})
+}
+
+// ReadTrace reads a trace file. It does not look at the model; see ChangesIn.
+func ReadTrace(path string) (*SavedTrace, error) {
+	if info, err := os.Stat(path); err == nil && info.Size() > largestTrace {
+		return nil, fmt.Errorf("%s is larger than the limit of %d GiB", path, largestTrace>>30)
+	}
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	var file traceFile
+	text = bytes.TrimPrefix(text, []byte("\ufeff"))
+	if err = json.Unmarshal(text, &file); err == nil {
+		err = validate(file.Trace)
+	}
+	switch {
+	case file.Format != traceFormat && !bytes.Contains(text[:min(len(text), 100)], []byte(traceFormat)):
+		return nil, fmt.Errorf("%s is not a trace file; `whorl check --trace DIR` makes those", path)
+	case file.Version > traceVersion:
+		return nil, fmt.Errorf("%s is a trace file of version %d, and this Whorl reads version %d", path, file.Version, traceVersion)
+	case err != nil:
+		return nil, fmt.Errorf("%s is damaged: %w", path, err)
+	}
+	file.Trace.Ending.Line, file.Trace.History = file.EndingLine, file.History
+	file.Model = pathIn(realFolder(path), file.Model)
+	if here, err := os.Getwd(); err == nil {
+		if near := pathFrom(here, file.Model); filepath.IsLocal(near) {
+			file.Model = filepath.FromSlash(near)
+		}
+	}
+	return &file.SavedTrace, nil
+}
+
+// validate checks what those who show a trace rely on.
+func validate(trace *Trace) error {
+	switch {
+	case trace == nil:
+		return errors.New("it has no trace")
+	case trace.Loop != nil && (*trace.Loop < 0 || *trace.Loop > len(trace.Steps)):
+		return errors.New("its loop starts at a step that it does not have")
+	}
+	for i, step := range trace.Steps {
+		for _, message := range step.Messages {
+			switch message.Kind {
+			case result.Sent, result.Received, result.Copied, result.Handed:
+			default:
+				return fmt.Errorf("step %d has a message of the unknown kind %q", i+1, message.Kind)
+			}
+		}
+	}
+	return nil
+}
+
+// realFolder returns the folder of a file without links, so that ".." means its parent.
+func realFolder(file string) string {
+	folder, _ := filepath.Abs(filepath.Dir(file))
+	if resolved, err := filepath.EvalSymlinks(folder); err == nil {
+		return resolved
+	}
+	return folder
+}
+
+// pathFrom returns the way from a real folder to a file, with slashes.
+func pathFrom(folder, file string) string {
+	file = filepath.Join(realFolder(file), filepath.Base(file))
+	if relative, err := filepath.Rel(folder, file); err == nil {
+		file = relative
+	}
+	return filepath.ToSlash(file)
+}
+
+// pathIn undoes pathFrom.
+func pathIn(folder, way string) string {
+	if way = filepath.FromSlash(way); filepath.IsAbs(way) {
+		return way
+	}
+	return filepath.Join(folder, way)
+}
