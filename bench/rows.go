@@ -64,7 +64,7 @@ var startRows = []row{
 
 // These are small enough to search with no reduction.
 var reductionRows = []row{
-	{"filter", "N=4 VALUES=1", "", 250_000, 21},
+	{"filter", "N=4 VALUES=2", "", 1_490_000, 22},
 	{"queuelock", "N=5 VALUES=1", "", 810_000, 22},
 	{"window", "N=4 ROOM=2 LOSSES=2", "", 170_000, 23},
 	{"election", "N=6 SHUFFLED=2", "", 10_000, 18},
