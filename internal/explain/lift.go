@@ -103,12 +103,14 @@ func (l *lifter) take(wanted []step.Hop) (taken int, err error) {
 		t.hops = append(t.hops, hop)
 		options, err = l.stepper.NextHops(hop)
 	}
+	// A step is left unfinished only at a problem, or in a loop that it never leaves.
+	mayStop := l.problem != nil || wanted[len(wanted)-1].Record.Flags()&step.Diverges != 0
 	switch {
 	case err != nil:
 		return 0, err
 	case taken == 0 && l.end(first):
 		return 0, nil
-	case taken == 0 || len(options) > 0 && (taken < len(wanted) || l.problem == nil):
+	case taken == 0 || len(options) > 0 && (taken < len(wanted) || !mayStop):
 		return 0, ErrReplay
 	}
 	l.transitions = append(l.transitions, t)
@@ -146,8 +148,13 @@ func (r *Run) Choices(ctx context.Context, program *step.Program) (choices []int
 		if err != nil {
 			return nil, err
 		}
+		matches := func(record step.Record) bool { return program.SameStep(record, t.to()) }
+		if flags := t.to().Flags(); flags&step.Unfinished != 0 {
+			flags = flags&^step.Unfinished | step.Diverges
+			matches = func(record step.Record) bool { return record.Flags()&flags == flags }
+		}
 		choice := 0
-		for choice < steps.Len() && !program.SameStep(steps.At(choice), t.to()) {
+		for choice < steps.Len() && !matches(steps.At(choice)) {
 			choice++
 		}
 		if choices = append(choices, choice); choice == steps.Len() {

@@ -2,27 +2,48 @@ package pass
 
 import (
 	"cmp"
+	"iter"
 	"math/big"
+	"math/bits"
+	"slices"
 
 	"whorl.example/whorl/internal/model"
 )
 
-// longestSplit is the size up to which each element of an array is live or dead
-// on its own.
-const longestSplit = 64
+// Each element of an array is live or dead on its own if it has at most
+// longestSplit of them, and fewer than mostSplit units come before it.
+const longestSplit, mostSplit = 64, 4096
 
 // units numbers what can be live or dead in one process.
 type units struct {
-	vars  []*model.Var
-	first map[*model.Var]int
-	count int
+	// vars has the variable of each unit.
+	vars         []*model.Var
+	first, count map[*model.Var]int
 }
 
-func unitsOf(v *model.Var) int {
-	if v.Len() > longestSplit {
-		return 1
+func newUnits(vars []*model.Var) *units {
+	u := &units{first: map[*model.Var]int{}, count: map[*model.Var]int{}}
+	for _, v := range vars {
+		u.first[v], u.count[v] = len(u.vars), 1
+		if v.Len() <= longestSplit && len(u.vars) < mostSplit {
+			u.count[v] = v.Len()
+		}
+		u.vars = append(u.vars, slices.Repeat([]*model.Var{v}, u.count[v])...)
 	}
-	return v.Len()
+	return u
+}
+
+// members yields the units in a set, in order.
+func members(set *big.Int) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for i, word := range set.Bits() {
+			for ; word != 0; word &= word - 1 {
+				if !yield(i*bits.UintSize + bits.TrailingZeros(uint(word))) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // constantElement returns the element that ref names, if its indices are constants in range.
@@ -43,12 +64,12 @@ func (u *units) of(ref *model.Ref) (set *big.Int, exact bool) {
 	if !tracked {
 		return new(big.Int), true
 	}
-	count := unitsOf(ref.Var)
+	count := u.count[ref.Var]
 	if element, known := constantElement(ref); known && count == ref.Var.Len() {
 		first, count, exact = first+element, 1, true
 	}
 	set = new(big.Int).SetUint64(1<<count - 1)
-	return set.Lsh(set, uint(first)), exact || len(ref.Indices) == 0
+	return set.Lsh(set, uint(first)), exact || len(ref.Indices) == 0 || ref.Var.Len() == 1
 }
 
 // A use is what some code reads before it has written it, and what it surely
@@ -74,23 +95,15 @@ func (u *units) visitor(into *use) model.Visitor {
 
 // forget returns the effects that zero some units.
 func (u *units) forget(set *big.Int) (effects []model.Effect) {
-	for _, v := range u.vars {
-		if set.Sign() == 0 {
-			break
+	run := &model.Forget{}
+	for unit := range members(set) {
+		v := u.vars[unit]
+		size := v.Len() / u.count[v]
+		if first := (unit - u.first[v]) * size; run.Var != v || run.First+run.Count != first {
+			run = &model.Forget{Var: v, First: first}
+			effects = append(effects, run)
 		}
-		size := v.Len() / unitsOf(v)
-		var run *model.Forget
-		for unit := range unitsOf(v) {
-			switch {
-			case set.Bit(u.first[v]+unit) == 0:
-				run = nil
-			case run == nil:
-				run = &model.Forget{Var: v, First: unit * size, Count: size}
-				effects = append(effects, run)
-			default:
-				run.Count += size
-			}
-		}
+		run.Count += size
 	}
 	return effects
 }
@@ -107,22 +120,18 @@ func (s *survey) forgetDead() (found bool) {
 		}
 	}
 	for _, process := range s.Processes {
-		u := &units{first: map[*model.Var]int{}}
-		for _, v := range private[process] {
-			u.vars, u.first[v] = append(u.vars, v), u.count
-			u.count += unitsOf(v)
-		}
-		if u.count > 0 {
-			u.forgetIn(process)
+		if vars := private[process]; vars != nil {
+			newUnits(vars).forgetIn(process)
 			found = true
 		}
 	}
 	return found
 }
 
-func (u *units) forgetIn(p *model.Process) {
-	nodes := Reachable(p)
-	uses, live := map[*model.Edge]*use{}, map[*model.Node]*big.Int{nil: new(big.Int)}
+// liveness returns the units that may be read from each node on before they are
+// written, and the use of each edge.
+func (u *units) liveness(nodes []*model.Node) (live map[*model.Node]*big.Int, uses map[*model.Edge]*use) {
+	uses, live = map[*model.Edge]*use{}, map[*model.Node]*big.Int{nil: new(big.Int)}
 	for _, node := range nodes {
 		live[node] = new(big.Int)
 		for _, edge := range node.Edges {
@@ -139,11 +148,18 @@ func (u *units) forgetIn(p *model.Process) {
 		}
 		return grew
 	})
+	return live, uses
+}
+
+func (u *units) forgetIn(p *model.Process) {
+	nodes := Reachable(p)
+	live, uses := u.liveness(nodes)
+	var scratch big.Int
 	for _, node := range nodes {
 		for _, edge := range node.Edges {
 			edge.Effects = append(edge.Effects, u.forget(scratch.Or(live[node], &uses[edge].writes).AndNot(&scratch, live[edge.To]))...)
 		}
 	}
-	everything := scratch.Lsh(big.NewInt(1), uint(u.count)).Sub(&scratch, big.NewInt(1))
+	everything := scratch.Lsh(big.NewInt(1), uint(len(u.vars))).Sub(&scratch, big.NewInt(1))
 	p.Setup = append(p.Setup, u.forget(everything.AndNot(everything, live[p.Start]))...)
 }

@@ -11,14 +11,14 @@ import (
 const widestCompared = 64
 
 // Exclusive reports whether it is plain from the text that no two edges of
-// node are ever enabled together.
+// node are ever enabled together, and that none can fail once an earlier one is.
 func Exclusive(node *model.Node) bool {
 	if len(node.Edges) > widestCompared {
 		return false
 	}
 	for i, edge := range node.Edges {
 		for _, earlier := range node.Edges[:i] {
-			if !slices.Contains(edge.YieldsTo, earlier) && !contradict(edge.Guard, earlier.Guard, 0) {
+			if !slices.Contains(edge.YieldsTo, earlier) && !excludes(earlier.Guard, edge.Guard, 0) {
 				return false
 			}
 		}
@@ -33,9 +33,18 @@ func Total(node *model.Node) bool {
 	})
 }
 
-// contradict reports whether a and b cannot both be true.
-func contradict(a, b model.Expr, depth int) bool {
-	const deepest = 6
+// deepest is how far guards are taken apart.
+const deepest = 6
+
+// hasConjunct reports whether e is part, or a conjunction with it.
+func hasConjunct(e, part model.Expr, depth int) bool {
+	both, ok := e.(*model.Binary)
+	return same(e, part) || ok && both.Op == model.And && depth < deepest &&
+		(hasConjunct(both.X, part, depth+1) || hasConjunct(both.Y, part, depth+1))
+}
+
+// excludes reports whether b is false, and does not fail, wherever a is true.
+func excludes(a, b model.Expr, depth int) bool {
 	if a == nil || b == nil || depth > deepest {
 		return false
 	}
@@ -44,10 +53,12 @@ func contradict(a, b model.Expr, depth int) bool {
 			return true
 		}
 	}
-	for _, pair := range [][2]model.Expr{{a, b}, {b, a}} {
-		if both, ok := pair[0].(*model.Binary); ok && both.Op == model.And {
-			return contradict(both.X, pair[1], depth+1) || contradict(both.Y, pair[1], depth+1)
-		}
+	if both, ok := b.(*model.Binary); ok && both.Op == model.And {
+		return excludes(a, both.X, depth+1) ||
+			excludes(a, both.Y, depth+1) && (hasConjunct(a, both.X, 0) || !NewBounds().canFail(both.X))
+	}
+	if both, ok := a.(*model.Binary); ok && both.Op == model.And {
+		return excludes(both.X, b, depth+1) || excludes(both.Y, b, depth+1)
 	}
 	x, isBinary := a.(*model.Binary)
 	y, bothBinary := b.(*model.Binary)

@@ -75,6 +75,8 @@ type Dependencies struct {
 	firstQueue, queues int
 	// births has all that a new instance of each template can do.
 	births map[*model.Process]Footprint
+	// awaited has the nodes at which a held sequence may hand a process a message.
+	awaited map[*model.Node]bool
 }
 
 const (
@@ -86,7 +88,7 @@ const (
 func (s *survey) dependencies() *Dependencies {
 	d := &Dependencies{
 		survey: s, first: map[*model.Var]int{}, firstID: map[*model.Var]int{},
-		globalQueues: []*model.Queue{nil}, births: map[*model.Process]Footprint{},
+		globalQueues: []*model.Queue{nil}, births: map[*model.Process]Footprint{}, awaited: s.awaitedNodes(),
 	}
 	next, transient, declared := populationResource+1, Transient(s.Model), map[*model.Process]int{}
 	for _, v := range s.variables() {
@@ -140,7 +142,8 @@ func (d *Dependencies) Of(instance Instance) map[*model.Node]*Footprints {
 		p, held := prints[node], within[node]
 		before := [...]Footprint{p.Now, p.Future, held}
 		for _, edge := range node.Edges {
-			if edge.Hold {
+			// The receiver of a handshake may answer within the same step.
+			if edge.Hold || d.awaited[edge.To] && edge.Send != nil && d.mayMeet(edge.Send.Queue) {
 				held.add(within[edge.To])
 				p.Now.add(within[edge.To])
 			}
@@ -159,14 +162,15 @@ func (d *Dependencies) Of(instance Instance) map[*model.Node]*Footprints {
 	return prints
 }
 
-// Keys returns the scalar locals whose values would tell which queues and which
+// Keys returns some scalar locals whose values would tell which queues and which
 // shared elements a template uses, each with the nodes from which it may change.
 func (d *Dependencies) Keys(p *model.Process) map[*model.Var]map[*model.Node]bool {
-	keys := map[*model.Var]map[*model.Node]bool{}
+	const mostKeys = 32
+	telling := map[*model.Var]bool{}
 	note := func(e model.Expr) {
 		model.Inspect(e, func(part model.Expr) {
 			if ref, ok := part.(*model.Ref); ok && ref.Var.Owner == p && len(ref.Var.Dims) == 0 && d.declared(ref) == nil {
-				keys[ref.Var] = nil
+				telling[ref.Var] = true
 			}
 		})
 	}
@@ -194,8 +198,11 @@ func (d *Dependencies) Keys(p *model.Process) map[*model.Var]map[*model.Node]boo
 			writers[ref.Var][node] = true
 		}}.Edge(edge)
 	}
-	for v := range keys {
-		keys[v] = Reaching(p.Nodes, func(node *model.Node) bool { return writers[v][node] }, anyEdge)
+	keys := map[*model.Var]map[*model.Node]bool{}
+	for _, v := range p.Locals {
+		if telling[v] && len(keys) < mostKeys {
+			keys[v] = Reaching(p.Nodes, func(node *model.Node) bool { return writers[v][node] }, anyEdge)
+		}
 	}
 	return keys
 }

@@ -1,8 +1,6 @@
 package pass
 
 import (
-	"slices"
-
 	"whorl.example/whorl/internal/model"
 )
 
@@ -15,13 +13,13 @@ type typing struct {
 	indexed map[*model.Var]bool
 	// inside says that the code in hand is that of the symmetric template.
 	inside bool
-	// grew says that the last round learnt something, and valid that it found no fault.
+	// grew says that the last round learnt something, and valid that none found a fault.
 	grew, valid bool
 }
 
 func (t *typing) infer() bool {
-	for t.grew = true; t.grew; {
-		t.grew, t.valid = false, true
+	for t.grew, t.valid = true, true; t.grew && t.valid; {
+		t.grew = false
 		// The model's own setup may do anything: a symmetric system can start from
 		// any state.
 		for _, process := range t.Processes {
@@ -30,13 +28,25 @@ func (t *typing) infer() bool {
 			for _, edge := range process.Edges() {
 				t.edge(edge)
 			}
-			// A new process would bring a zero that no swap has renamed.
-			for _, v := range process.Locals {
-				t.require(!slices.Contains(t.population.Spawned, process) || !t.holds[carrier{v: v}] && !t.indexed[v])
-			}
+		}
+	}
+	// A swap renames only within the processes that exist from the start.
+	for _, process := range t.population.Spawned {
+		for _, v := range process.Locals {
+			t.require(!t.holds[carrier{v: v}] && !t.indexed[v] && t.fieldsOf(v) == nil)
 		}
 	}
 	return t.valid
+}
+
+// fieldsOf returns the fields of a variable's queues that hold identities.
+func (t *typing) fieldsOf(v *model.Var) (fields []Field) {
+	for field := 0; v.Queue != nil && field < len(v.Queue.Fields); field++ {
+		if t.holds[carrier{v, field + 1}] {
+			fields = append(fields, Field{v, field})
+		}
+	}
+	return fields
 }
 
 func (t *typing) identities() Interval {

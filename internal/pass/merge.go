@@ -49,15 +49,29 @@ func (s *survey) impatientSends() (queues []model.Expr) {
 	return queues
 }
 
+// awaitedNodes returns the nodes at which a process is ready for an impatient send.
+func (s *survey) awaitedNodes() map[*model.Node]bool {
+	impatient, awaited := s.impatientSends(), map[*model.Node]bool{}
+	for _, process := range s.Processes {
+		for node, edge := range process.Edges() {
+			if r := edge.Receive; r != nil && s.mayMeet(r.Queue) &&
+				slices.ContainsFunc(impatient, func(queue model.Expr) bool { return s.mayAlias(queue, r.Queue) }) {
+				awaited[node] = true
+			}
+		}
+	}
+	return awaited
+}
+
+// mostWays bounds the ways on that a step gains by merging, since all the steps
+// from one state are in memory at once.
+const mostWays = 1024
+
 // merge lets each step go on through the local steps that follow it (after
 // Lipton, 1975), by making its edge a held one. It reports whether it found any.
 func (s *survey) merge() (merged bool) {
-	impatient := s.impatientSends()
 	// Becoming ready to receive is not local if a sender can tell.
-	awaited := func(edge *model.Edge) bool {
-		return edge.Receive != nil && s.mayMeet(edge.Receive.Queue) &&
-			slices.ContainsFunc(impatient, func(queue model.Expr) bool { return s.mayAlias(queue, edge.Receive.Queue) })
-	}
+	awaited := s.awaitedNodes()
 	for _, process := range s.Processes {
 		nodes := Reachable(process)
 		// A held loop might never end, and would take the step before it along.
@@ -65,7 +79,7 @@ func (s *survey) merge() (merged bool) {
 		endless := inLoops(ordered(nodes, holds), holds)
 		outward := Reaching(nodes, func(node *model.Node) bool {
 			return len(node.Edges) == 0 || endless[node] && !node.Indivisible || slices.ContainsFunc(node.Edges, func(edge *model.Edge) bool {
-				return !s.isLocal(node, edge) || slices.ContainsFunc(edge.To.Edges, awaited)
+				return !s.isLocal(node, edge) || awaited[edge.To]
 			})
 		}, holds)
 		candidate := func(edge *model.Edge) bool { return !edge.Hold && edge.To != nil && !outward[edge.To] }
@@ -74,11 +88,18 @@ func (s *survey) merge() (merged bool) {
 		// one stay as they are, and so do those within an old edge that closes one.
 		nodes = ordered(nodes, func(edge *model.Edge) bool { return edge.Hold || candidate(edge) })
 		position, looping := positions(nodes), inLoops(nodes, holds)
-		for i, node := range nodes {
+		ways := map[*model.Node]int{}
+		for i, node := range slices.Backward(nodes) {
+			most, all := 0, 0
 			for _, edge := range node.Edges {
-				if candidate(edge) && position[edge.To] > i && (!looping[node] || !looping[edge.To]) {
+				if candidate(edge) && position[edge.To] > i && (!looping[node] || !looping[edge.To]) && ways[edge.To] <= mostWays {
 					edge.Hold, merged = true, true
 				}
+				own := max(1, ways[edge.To]*int(model.Truth(edge.Hold)))
+				most, all = max(most, own), min(all+own, mostWays+1)
+			}
+			if ways[node] = all; all > most && Exclusive(node) {
+				ways[node] = most
 			}
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"whorl.example/whorl/internal/model"
+	"whorl.example/whorl/internal/source"
 )
 
 // A flow is a value that can get into a variable. A nil value can be anything.
@@ -136,6 +137,39 @@ func ranges(flows []flow) map[*model.Var]Interval {
 	return values
 }
 
+// A mention is a variable at a place in the source.
+type mention struct {
+	span source.Span
+	v    *model.Var
+}
+
+// overflowing returns what is read by the stored values whose arithmetic may leave
+// 32 bits. Folding constants there would change which wraps are seen.
+func (s *survey) overflowing(flows []flow, values map[*model.Var]Interval) map[mention]bool {
+	bounds, found := NewBounds(), map[mention]bool{}
+	bounds.values = values
+	note := func(value model.Expr) {
+		overflows := false
+		model.Inspect(value, func(part model.Expr) { overflows = overflows || bounds.Overflows(part) })
+		model.Inspect(value, func(part model.Expr) {
+			if ref, ok := part.(*model.Ref); ok && overflows {
+				found[mention{ref.Span, ref.Var}] = true
+			}
+		})
+	}
+	for _, f := range flows {
+		note(f.value)
+	}
+	for _, process := range s.Processes {
+		for _, edge := range process.Edges() {
+			for i := 0; edge.Send != nil && i < len(edge.Send.Args); i++ {
+				note(edge.Send.Args[i])
+			}
+		}
+	}
+	return found
+}
+
 // propagate replaces the reads of variables that have one value, or that are a
 // function of the pid, and packs the others into the fewest bits.
 func (s *survey) propagate() {
@@ -145,6 +179,7 @@ func (s *survey) propagate() {
 		stores[f.to] = append(stores[f.to], f.value)
 	}
 	values := ranges(flows)
+	kept := s.overflowing(flows, values)
 	for v, within := range values {
 		if size := uint8(bits.Len64(uint64(within.High) | 1)); within.Low >= 0 && size < v.Type.Bits {
 			v.Type.Bits, v.Type.Signed = size, false
@@ -155,7 +190,7 @@ func (s *survey) propagate() {
 	bounds := NewBounds()
 	model.Rewriter{Expr: func(e model.Expr) model.Expr {
 		ref, ok := e.(*model.Ref)
-		if !ok || bounds.canFail(ref) {
+		if !ok || bounds.canFail(ref) || kept[mention{ref.Span, ref.Var}] {
 			return e
 		}
 		v := ref.Var
@@ -163,7 +198,8 @@ func (s *survey) propagate() {
 			return model.Const(within.Low)
 		}
 		if own := v.Owner != nil && !s.written[v] && !slices.Contains(v.Owner.Locals[:v.Owner.Params], v); own && len(stores[v]) == 1 {
-			if value := stores[v][0]; value != nil && onlyOfSelf(value) && !bounds.canFail(value) && bounds.Of(value).Within(RangeOf(v.Type)) {
+			if value := stores[v][0]; value != nil && onlyOfSelf(value) && !bounds.canFail(value) && !bounds.Overflows(value) &&
+				bounds.Of(value).Within(RangeOf(v.Type)) {
 				return value
 			}
 		}

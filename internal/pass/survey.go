@@ -85,7 +85,7 @@ func newSurvey(m *model.Model, watched model.Mark) *survey {
 		}
 	}
 	s.findDynamicQueues()
-	s.rendezvous = slices.ContainsFunc(s.variables(), func(v *model.Var) bool { return v.Queue != nil && v.Queue.Capacity == 0 })
+	s.rendezvous = hasRendezvous(m)
 	return s
 }
 

@@ -99,6 +99,11 @@ func (s *survey) endsAreInvisible() bool {
 		if hasQueues(process) && canEnd(process) || slices.Contains(s.population.Spawned, process) && usesSelf(process) {
 			return false
 		}
+		for _, edge := range process.Edges() {
+			if edge.To == nil && NewBounds().canFail(edge.Guard) {
+				return false
+			}
+		}
 	}
 	return !s.keepsPids()
 }
@@ -161,11 +166,7 @@ func (s *survey) prove(p *model.Process, spawned bool) *Symmetry {
 		if typing.holds[carrier{v: v}] {
 			symmetry.Holders = append(symmetry.Holders, v)
 		}
-		for field := 0; v.Queue != nil && field < len(v.Queue.Fields); field++ {
-			if typing.holds[carrier{v, field + 1}] {
-				symmetry.Fields = append(symmetry.Fields, Field{v, field})
-			}
-		}
+		symmetry.Fields = append(symmetry.Fields, typing.fieldsOf(v)...)
 	}
 	return symmetry
 }

@@ -134,6 +134,10 @@ func (t *tracer) work(edge *model.Edge) (now, later Footprint) {
 		if hasQueues(spawn.Process) {
 			now.Writes.Add(t.localEnds().both())
 		}
+		// The rest of a held sequence may hand the new process a message.
+		if edge.Hold && t.awaited[spawn.Process.Start] {
+			now.add(t.births[spawn.Process])
+		}
 		later.add(t.births[spawn.Process])
 	}
 	return now, later

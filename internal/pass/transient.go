@@ -1,7 +1,7 @@
 package pass
 
 import (
-	"maps"
+	"math/big"
 	"slices"
 
 	"whorl.example/whorl/internal/model"
@@ -12,9 +12,10 @@ import (
 // state changes no verdict.
 func Transient(m *model.Model) map[*model.Var]bool {
 	transient := map[*model.Var]bool{}
+	var scratch []*model.Var
 	for _, v := range m.Globals {
 		if v.Scratch && v.Queue == nil {
-			transient[v] = true
+			transient[v], scratch = true, append(scratch, v)
 		}
 	}
 	if len(transient) == 0 {
@@ -26,30 +27,32 @@ func Transient(m *model.Model) map[*model.Var]bool {
 		}
 	}}
 	keep.Properties(m)
+	u, rendezvous := newUnits(scratch), hasRendezvous(m)
+	var outliving big.Int
 	for _, process := range m.Processes {
 		keep.Effects(process.Setup)
 		nodes := Reachable(process)
-		resting := restingNodes(m, process, nodes)
-		for v := range transient {
-			live := liveAt(nodes, v)
-			maps.DeleteFunc(live, func(node *model.Node, _ bool) bool { return !resting[node] })
-			if len(live) > 0 {
-				delete(transient, v)
-			}
+		live, _ := u.liveness(nodes)
+		for node := range restingNodes(m, nodes, rendezvous) {
+			outliving.Or(&outliving, live[node])
 		}
+	}
+	for unit := range members(&outliving) {
+		delete(transient, u.vars[unit])
 	}
 	return transient
 }
 
-// restingNodes returns the nodes at which a stored state may have the process.
-func restingNodes(m *model.Model, p *model.Process, nodes []*model.Node) map[*model.Node]bool {
-	resting := map[*model.Node]bool{p.Start: true}
+// restingNodes returns the nodes at which a stored state may have a process, out
+// of those that are Reachable.
+func restingNodes(m *model.Model, nodes []*model.Node, rendezvous bool) map[*model.Node]bool {
+	resting := map[*model.Node]bool{nodes[0]: true}
 	for _, node := range nodes {
 		if !node.Indivisible && (m.Priorities || !Total(node)) {
 			resting[node] = true
 		}
 		for _, edge := range node.Edges {
-			if edge.To != nil && !edge.To.Indivisible && (!edge.Hold || mayHandOver(m, edge)) {
+			if edge.To != nil && !edge.To.Indivisible && (!edge.Hold || rendezvous && edge.Send != nil) {
 				resting[edge.To] = true
 			}
 		}
@@ -57,38 +60,8 @@ func restingNodes(m *model.Model, p *model.Process, nodes []*model.Node) map[*mo
 	return resting
 }
 
-// mayHandOver reports whether edge can be the sending half of a rendezvous.
-func mayHandOver(m *model.Model, edge *model.Edge) bool {
-	if edge.Send == nil {
-		return false
-	}
+func hasRendezvous(m *model.Model) bool {
 	isRendezvous := func(v *model.Var) bool { return v.Queue != nil && v.Queue.Capacity == 0 }
 	return slices.ContainsFunc(m.Globals, isRendezvous) ||
 		slices.ContainsFunc(m.Processes, func(p *model.Process) bool { return slices.ContainsFunc(p.Locals, isRendezvous) })
-}
-
-// liveAt returns the nodes from which v may be read before all of it is written.
-func liveAt(nodes []*model.Node, v *model.Var) map[*model.Node]bool {
-	reads, kills := map[*model.Edge]bool{}, map[*model.Edge]bool{}
-	for _, node := range nodes {
-		for _, edge := range node.Edges {
-			model.Visitor{
-				Read: func(e model.Expr) {
-					if ref, ok := e.(*model.Ref); ok && ref.Var == v && !kills[edge] {
-						reads[edge] = true
-					}
-				},
-				Write: func(ref *model.Ref) {
-					if ref.Var == v && (len(ref.Indices) == 0 || v.Len() == 1) {
-						kills[edge] = true
-					}
-				},
-			}.Edge(edge)
-		}
-	}
-	return Reaching(nodes,
-		func(node *model.Node) bool {
-			return slices.ContainsFunc(node.Edges, func(edge *model.Edge) bool { return reads[edge] })
-		},
-		func(edge *model.Edge) bool { return !kills[edge] })
 }
