@@ -73,6 +73,8 @@ type Size struct {
 	Depth int `json:"depth"`
 	// Bytes is the memory that the search's tables took.
 	Bytes uint64 `json:"bytes"`
+	// StateBytes is the size of one state, before compression.
+	StateBytes int `json:"state_bytes,omitempty"`
 }
 
 // A Check is one requirement and its verdict.
@@ -89,6 +91,8 @@ type Check struct {
 	Reductions []string `json:"reductions,omitempty"`
 	// Trace is the counterexample, or the witness of a reachability query that holds.
 	Trace *Trace `json:"trace,omitempty"`
+	// More are further counterexamples, each of another kind, if several were asked for.
+	More []*Trace `json:"more,omitempty"`
 	// Notes qualify the verdict: it is vacuous, or rests on an unfair run.
 	Notes []string `json:"notes,omitempty"`
 }

@@ -45,6 +45,9 @@ type Options struct {
 	// KeepGoing lets the other checks finish after one is violated. Without
 	// it they get a few more seconds.
 	KeepGoing bool
+	// Errors is the most counterexamples to give for each of assertions, deadlock
+	// and overflow. Those after the first are in Check.More. Above one, it implies KeepGoing.
+	Errors int
 	// NoReduce turns off whatever merges or skips states.
 	NoReduce bool
 	// Reduce, if not empty, names the only reductions to use. Each is still left

@@ -19,11 +19,11 @@ const (
 	progress   = "progress"
 )
 
-// choose returns the checks that the options ask for.
-func (s *session) choose() ([]*check, error) {
+// allChecks returns the model's own checks, those given beside it, and those that run only on request.
+func allChecks(m *model.Model) (own, given, onRequest []*check) {
 	named := func(name string) *check { return &check{Check: result.Check{Name: name}} }
-	own, given := []*check{named(assertions), named(deadlock)}, []*check(nil)
-	for _, property := range s.model.Properties {
+	own = []*check{named(assertions), named(deadlock)}
+	for _, property := range m.Properties {
 		c := &check{Check: result.Check{Name: "ltl:" + property.Name, Property: property.Text}, property: property}
 		if property.Given {
 			c.Name = fmt.Sprintf("query:%d", len(given)+1)
@@ -35,18 +35,23 @@ func (s *session) choose() ([]*check, error) {
 		}
 		own = append(own, c)
 	}
-	onRequest := []*check{named(overflow)}
+	onRequest = []*check{named(overflow)}
 	for _, labelled := range []struct {
 		name string
 		mark model.Mark
 	}{{acceptance, model.Accept}, {progress, model.Progress}} {
-		if hasMark(s.model, labelled.mark) {
+		if hasMark(m, labelled.mark) {
 			own = append(own, named(labelled.name))
 		} else {
 			onRequest = append(onRequest, named(labelled.name))
 		}
 	}
+	return own, given, onRequest
+}
 
+// choose returns the checks that the options ask for.
+func (s *session) choose() ([]*check, error) {
+	own, given, onRequest := allChecks(s.model)
 	switch {
 	case len(s.options.Only) > 0:
 		return only(slices.Concat(own, given, onRequest), s.options.Only)
@@ -56,11 +61,21 @@ func (s *session) choose() ([]*check, error) {
 	return own, nil
 }
 
-func only(checks []*check, wanted []string) ([]*check, error) {
-	var names []string
+// Names returns those of the model's own checks, and then those of the given ones.
+func Names(m *model.Model) []string {
+	own, given, _ := allChecks(m)
+	return namesOf(slices.Concat(own, given))
+}
+
+func namesOf(checks []*check) (names []string) {
 	for _, c := range checks {
 		names = append(names, c.Name)
 	}
+	return names
+}
+
+func only(checks []*check, wanted []string) ([]*check, error) {
+	names := namesOf(checks)
 	for _, name := range wanted {
 		if !slices.Contains(names, name) {
 			return nil, unknownName("check named", name, names)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"runtime"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"whorl.example/whorl/internal/engine"
@@ -26,6 +27,8 @@ type session struct {
 
 	budget *store.Budget
 	meter  engine.Meter
+	// stateBytes is that of the search which the meter shows.
+	stateBytes atomic.Int64
 	// slots is the room for processes that searches have turned out to need.
 	slots int
 
@@ -39,6 +42,7 @@ func newSession(ctx context.Context, m *model.Model, options Options) (s *sessio
 	if s.options.Workers <= 0 {
 		s.options.Workers = runtime.GOMAXPROCS(0)
 	}
+	s.options.KeepGoing = options.KeepGoing || options.Errors > 1
 	if s.options.Memory == 0 {
 		s.options.Memory = defaultMemory()
 	}
@@ -65,7 +69,7 @@ func (s *session) resources() engine.Resources {
 func (s *session) size() result.Size {
 	return result.Size{
 		States: s.meter.States.Load(), Transitions: s.meter.Transitions.Load(),
-		Depth: int(s.meter.Depth.Load()), Bytes: s.budget.Peak(),
+		Depth: int(s.meter.Depth.Load()), Bytes: s.budget.Peak(), StateBytes: int(s.stateBytes.Load()),
 	}
 }
 

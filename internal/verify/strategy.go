@@ -22,6 +22,7 @@ var errSwarmTime = errors.New("the swarm found nothing in its time, and proves n
 // that it looks for, and that may have missed a state, returns an error.
 func (s *session) explore(ctx context.Context, search reach.Search, acceptance *cycle.Acceptance) (lasso *cycle.Lasso, outcome reach.Outcome, err error) {
 	search.Resources, search.Method, search.MaxDepth = s.resources(), s.options.Method, s.options.MaxDepth
+	s.stateBytes.Store(int64(search.Program.Width))
 	if search.Method == Swarm {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithDeadlineCause(ctx, s.swarmDeadline(), errSwarmTime)

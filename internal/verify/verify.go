@@ -75,6 +75,7 @@ func Check(ctx context.Context, m *model.Model, options Options) (*result.Report
 		if !c.decided {
 			s.announce(c)
 		}
+		s.findMore(c)
 		s.report.Checks = append(s.report.Checks, c.Check)
 	}
 	s.report.Seconds = time.Since(s.began).Seconds()

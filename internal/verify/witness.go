@@ -22,11 +22,13 @@ type witness struct {
 	loop     int
 	goal     reach.Goal
 	shortest bool
+	// wanted, if set, tells the problem that the path leads to from others on its way.
+	wanted func(step.Problem) bool
 }
 
 func newWitness(of *subject, program *step.Program, options step.Options, goal reach.Goal, finding reach.Finding) *witness {
 	options.Slots = program.Slots()
-	return &witness{of, options, program.Layout, finding.Path, -1, goal, finding.Shortest && !of.reorders()}
+	return &witness{of, options, program.Layout, finding.Path, -1, goal, finding.Shortest && !of.reorders(), nil}
 }
 
 // isStuck reports whether the witness leads to a state without steps.
@@ -42,6 +44,9 @@ func (s *session) replay(ctx context.Context, w *witness, describe func(*explain
 	}
 	defer replayer.Close()
 	run, err := replayer.Replay(w.path, w.loop)
+	if err == nil && w.wanted != nil {
+		err = run.Focus(w.wanted)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -64,6 +69,9 @@ func (s *session) replay(ctx context.Context, w *witness, describe func(*explain
 	run.CutAt(w.goal.Flags & step.Refuted)
 	if run, err = asWritten.Lift(run, w.subject.reduction.Original); err == nil && w.isStuck() {
 		err = run.EndProcesses()
+	}
+	if err == nil && w.wanted != nil {
+		err = run.Focus(w.wanted)
 	}
 	if err != nil {
 		return nil, err

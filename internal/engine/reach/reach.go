@@ -14,6 +14,9 @@ import (
 type Goal struct {
 	Flags step.Flags
 	Stuck func(step.State) bool
+	// From, if set, narrows Flags to the steps from the states that it accepts.
+	// Several workers may call it, or Stuck, at once.
+	From func(state []byte) bool
 }
 
 // A Finding is a path to a goal.
@@ -88,7 +91,7 @@ func (s *Search) Begin(stepper *step.Stepper) (start step.Record, open uint64, e
 	s.Meter.Transitions.Store(0)
 	s.Meter.Depth.Store(0)
 	for index, goal := range s.Goals {
-		if start.Flags()&goal.Flags == 0 {
+		if start.Flags()&goal.Flags == 0 || goal.From != nil {
 			open |= 1 << index
 		} else if err = s.Found(Finding{index, engine.Path{start}, true}); err != nil {
 			return nil, 0, err
@@ -111,7 +114,7 @@ func Reached(goals []Goal, wanted uint64, layout *step.Layout, sources step.Reco
 			continue
 		}
 		for i := 0; steps.Flags&goal.Flags != 0 && i < steps.Len(); i++ {
-			if record := steps.At(i); record.Flags()&goal.Flags != 0 {
+			if record := steps.At(i); record.Flags()&goal.Flags != 0 && (goal.From == nil || goal.From(sources.StateAt(record.Source()))) {
 				found(index, record.Source(), steps.Choice(i))
 				break
 			}
