@@ -36,7 +36,8 @@ var mayImport = map[string][]string{
 	"draw":     {"model", "pass"},
 	"whorl":    {"source", "logic", "model", "lang", "pass", "verify", "sim", "draw", "result", "safefile"},
 	"report":   {"source", "result"},
-	"cli":      {"whorl", "safefile", "report"},
+	"lsp":      {"whorl"},
+	"cli":      {"whorl", "safefile", "report", "lsp"},
 	"cmd":      {"cli"},
 }
 

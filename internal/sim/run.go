@@ -1,0 +1,111 @@
+package sim
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+
+	"whorl.example/whorl/internal/result"
+	"whorl.example/whorl/internal/source"
+)
+
+// DefaultSteps is the length of a random run that is given no limit.
+const DefaultSteps = 1000
+
+// Options steer a simulation. The zero value makes a random run from the seed 0.
+type Options struct {
+	// Seed decides the random choices. The same seed and model give the same run.
+	Seed uint64
+	// Steps is the most steps to take. Zero means DefaultSteps, or all of a Guide.
+	Steps int
+	// Guide, if set, makes the choices. A loop is followed once.
+	Guide *result.Trace
+	// OnStep, if set, gets each step, and the result then keeps none. Its error ends the run.
+	OnStep func(result.Step) error
+}
+
+// Run goes on from where the simulator is. A random run ends at its first
+// failure. If the context ends, the run is Stopped, with the cause as its ending.
+func (s *Simulator) Run(options Options) (*result.Simulation, error) {
+	var steps []result.Step
+	var warnings []*source.Diagnostic
+	onStep := options.OnStep
+	if onStep == nil {
+		onStep = func(step result.Step) error {
+			steps = append(steps, step)
+			return nil
+		}
+	}
+	warned := map[source.Position]bool{}
+	take := func(choice int) error {
+		step, err := s.Take(choice)
+		if err != nil {
+			return err
+		}
+		for _, warning := range s.here.Wraps() {
+			if !warned[warning.Position] {
+				warned[warning.Position], warnings = true, append(warnings, warning)
+			}
+		}
+		return onStep(step)
+	}
+
+	drive := s.wander
+	if options.Guide != nil {
+		drive = s.follow
+	}
+	why, err := drive(options, take)
+	var run *result.Simulation
+	if err == nil {
+		run, err = s.Outcome()
+	}
+	if cause := context.Cause(s.ctx); cause != nil && errors.Is(err, cause) {
+		run, why, err = &result.Simulation{Outcome: result.Stopped, Length: s.Len()}, cause.Error(), nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	if run.Steps, run.Warnings = steps, warnings; run.Outcome == result.Stopped {
+		run.Ending.Message = why
+	}
+	if options.Guide == nil {
+		run.Seed = &options.Seed
+	}
+	return run, nil
+}
+
+func limitReached(steps int) string { return fmt.Sprintf("the step limit of %d was reached", steps) }
+
+// wander picks one of the processes that can move and then one of its steps, so
+// that a process with many options does not get more turns. It says why it stopped.
+func (s *Simulator) wander(options Options, take func(choice int) error) (why string, err error) {
+	random, limit := rand.New(rand.NewPCG(options.Seed, 0)), cmp.Or(options.Steps, DefaultSteps)
+	var pids, own []int
+	for range limit {
+		if failure, err := s.here.Failure(); failure != nil || err != nil {
+			return "", err
+		}
+		if err := s.look(); err != nil || len(s.next) == 0 {
+			return "", err
+		}
+		pids, own = pids[:0], own[:0]
+		for _, next := range s.next {
+			pids = append(pids, next.Pid())
+		}
+		slices.Sort(pids)
+		pids = slices.Compact(pids)
+		pid := pids[random.IntN(len(pids))]
+		for choice, next := range s.next {
+			if next.Pid() == pid {
+				own = append(own, choice)
+			}
+		}
+		if err := take(own[random.IntN(len(own))]); err != nil {
+			return "", err
+		}
+	}
+	return limitReached(limit), nil
+}

@@ -1,0 +1,67 @@
+package whorl
+
+import (
+	"slices"
+
+	"whorl.example/whorl/internal/pass"
+	"whorl.example/whorl/internal/result"
+)
+
+// The parts of a Report.
+type (
+	// Size measures a search.
+	Size = result.Size
+	// Coverage is what a complete search shows about the model's text.
+	Coverage = result.Coverage
+	// DeadCode is a stretch of source of which no statement ever runs.
+	DeadCode = result.DeadCode
+	// Fill is the most messages that a buffered channel ever held.
+	Fill = result.Fill
+)
+
+// The parts of a Trace.
+type (
+	// A Step is one statement, one indivisible block or one handshake.
+	Step = result.Step
+	// A Move is one process at one statement.
+	Move = result.Move
+	// A Message is one use of a channel.
+	Message = result.Message
+	// A MessageKind says what happened to a message.
+	MessageKind = result.MessageKind
+	// A Change is a variable that a step altered.
+	Change = result.Change
+	// An Ending is the point of a trace.
+	Ending = result.Ending
+	// A Value is a variable and what it holds.
+	Value = result.Value
+	// Waiting is a process that is stuck where it may not stop.
+	Waiting = result.Waiting
+	// Blocked is a statement that cannot run.
+	Blocked = result.Blocked
+	// A History has what the steps of a trace leave unsaid about its states.
+	History = result.History
+	// An Update is a part of the state after a step.
+	Update = result.Update
+	// A State is the variables, processes and buffered channels at one moment.
+	State = result.State
+	// An Instance is a running process.
+	Instance = result.Instance
+	// A Queue is a buffered channel.
+	Queue = result.Queue
+	// Queued is a message in a channel.
+	Queued = result.Queued
+)
+
+// The kinds of message event.
+const (
+	Sent     = result.Sent
+	Received = result.Received
+	// Copied is a receive that left the message in its channel.
+	Copied = result.Copied
+	// Handed is a rendezvous.
+	Handed = result.Handed
+)
+
+// Reductions returns the names that Options.Reduce takes.
+func Reductions() []string { return slices.Clone(pass.Reductions) }
