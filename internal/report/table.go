@@ -16,13 +16,17 @@ var heading = row{number: "step", process: "process", place: "line", statement: 
 
 // steps shows a trace as a table, one move to a row.
 func (p *page) steps(trace *result.Trace, files fileNames) {
-	rows := p.rows(trace, files)
-	if len(rows) == 0 {
-		return
-	}
 	var names []string
 	for i := range trace.Propositions {
 		names = append(names, propositionName(i))
+	}
+	p.table(heading, p.rows(trace, files), names)
+}
+
+// table shows rows under a heading, with a column for each of the propositions' names.
+func (p *page) table(heading row, rows []row, names []string) {
+	if len(rows) == 0 {
+		return
 	}
 	t := measure(append(rows, heading), len(strings.Join(names, " ")), p.width())
 
