@@ -70,6 +70,8 @@ type Var struct {
 	// Scratch says that the author does not want the variable in the state.
 	// That is granted only where its value cannot outlive a step.
 	Scratch bool
+	// Preset says that the author gave it an initial value, if only zero.
+	Preset bool
 }
 
 // Len returns the number of elements; a scalar has one.

@@ -25,6 +25,9 @@ type Model struct {
 	// Priorities says that only the processes of the highest priority among
 	// those that can move may do so, even inside a held sequence.
 	Priorities bool
+	// Discarded are operands that are in the text, but that a constant keeps from
+	// being evaluated. Only lint looks at them.
+	Discarded []Expr
 	// Warnings are what the front end accepted but finds doubtful.
 	Warnings []*source.Diagnostic
 }

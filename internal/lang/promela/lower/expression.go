@@ -16,7 +16,13 @@ func (l *lowerer) expr(expr syntax.Expr) model.Expr {
 	case *syntax.Binary:
 		return l.binary(expr)
 	case *syntax.Conditional:
-		return model.NewCond(l.expr(expr.If), l.optional(expr.Then), l.optional(expr.Else))
+		test, then, otherwise := l.expr(expr.If), l.optional(expr.Then), l.optional(expr.Else)
+		if value, constant := test.(model.Const); constant && value == 0 {
+			l.discard(then)
+		} else if constant {
+			l.discard(otherwise)
+		}
+		return model.NewCond(test, then, otherwise)
 	case *syntax.Call:
 		return l.call(expr)
 	case *syntax.Poll:
@@ -34,6 +40,13 @@ func (l *lowerer) optional(expr syntax.Expr) model.Expr {
 	value := l.expr(expr)
 	l.runAllowed = allowed
 	return value
+}
+
+// discard notes an operand that folding leaves out.
+func (l *lowerer) discard(operand model.Expr) {
+	if _, constant := operand.(model.Const); !constant {
+		l.model.Discarded = append(l.model.Discarded, operand)
+	}
 }
 
 func unaryOp(operator string) model.Op {
@@ -60,6 +73,9 @@ func (l *lowerer) binary(expr *syntax.Binary) model.Expr {
 		right = l.optional
 	}
 	x, y := l.expr(expr.X), right(expr.Y)
+	if left, constant := x.(model.Const); constant && (left == 0 && (expr.Op == "&&" || expr.Op == "->") || left != 0 && expr.Op == "||") {
+		l.discard(y)
+	}
 	for op, spelling := range binaryOps {
 		if spelling == expr.Op {
 			return model.NewBinary(expr.Span, model.Op(op), x, y)

@@ -97,21 +97,17 @@ func (l *lowerer) patterns(patterns []syntax.Pattern, matchOnly bool) []model.Pa
 
 // checkMessage compares a number of fields with the queue that a channel starts
 // with, if any. A channel can be given another queue, so a mismatch is refused
-// only if no queue of the model is long enough.
+// only if no queue of the model is long enough. Lint finds the others.
 func (l *lowerer) checkMessage(channel *syntax.Ref, queue *model.Queue, fields int, prefix bool) {
 	if queue != nil && (fields == len(queue.Fields) || prefix && fields < len(queue.Fields)) {
 		return
 	}
 	l.later = append(l.later, func() {
-		tooLong := fields > l.longestMessage && l.longestMessage > 0
 		switch {
+		case fields <= l.longestMessage || l.longestMessage == 0:
 		case queue != nil:
-			const format = "messages of `%s` have %s, not %d"
-			if tooLong {
-				l.files.Fail(channel.Pos(), format, channel.Text(), source.Count(len(queue.Fields), "field"), fields)
-			}
-			l.warn(channel.Pos(), "", format, channel.Text(), source.Count(len(queue.Fields), "field"), fields)
-		case tooLong:
+			l.files.Fail(channel.Pos(), "messages of `%s` have %s, not %d", channel.Text(), source.Count(len(queue.Fields), "field"), fields)
+		default:
 			l.files.Fail(channel.Pos(), "no channel has messages of %d fields", fields)
 		}
 	})

@@ -53,7 +53,7 @@ func (l *lowerer) instantiate(f *field, pattern model.Var) *variable {
 	l.spend(pattern.Span.Start, 1+len(pattern.Name)/64)
 	v := &variable{field: f}
 	if f.record == nil {
-		pattern.Type, pattern.Queue = f.scalar, f.queue
+		pattern.Type, pattern.Queue, pattern.Preset = f.scalar, f.queue, len(f.initial) > 0
 		v.leaf = l.addVar(pattern)
 		return v
 	}
