@@ -43,6 +43,9 @@ type LoadOptions struct {
 	// state for. If there are any, they replace the model's own checks.
 	Formulas []string
 	Reach    []string
+	// Sources has texts, by path, to read instead of the files there, which need
+	// not exist. It applies to the model and to what that includes.
+	Sources map[string]string
 }
 
 // How to search.
