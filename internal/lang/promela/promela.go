@@ -1,7 +1,8 @@
 // Package promela reads Promela, the language of Spin, into the core model.
 //
 // Text goes through four packages: cpp makes tokens, syntax a tree, lower
-// resolves names and types, and flow lays out the control graphs.
+// resolves names and types, and flow lays out the control graphs. Beside them,
+// index finds definitions and uses for editors.
 package promela
 
 import (
