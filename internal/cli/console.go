@@ -74,14 +74,15 @@ func (c *console) tell(text string) {
 	_, _ = io.WriteString(c.errors, text)
 }
 
-// warn gives each of warnings, unless it was given before.
+// warn gives each of warnings, unless it was given before. Where lint has found
+// a constant that does not fit, the search need not say that it wraps.
 func (c *console) warn(warnings []*whorl.Diagnostic) {
 	if c.warned == nil {
 		c.warned = map[whorl.Diagnostic]bool{}
 	}
 	for _, warning := range warnings {
-		if !c.warned[*warning] {
-			c.warned[*warning] = true
+		if place := (whorl.Diagnostic{Position: warning.Position}); !c.warned[*warning] && !c.warned[place] {
+			c.warned[*warning], c.warned[place] = true, warning.Kind == "range"
 			c.warnings = append(c.warnings, warning)
 			c.tell(c.errors.style.Warning(warning))
 		}
