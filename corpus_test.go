@@ -1,15 +1,20 @@
 package whorl_test
 
 import (
+	"encoding/xml"
 	"flag"
+	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
 	"time"
 
 	"whorl.example/whorl"
+	"whorl.example/whorl/internal/report"
+	"whorl.example/whorl/internal/result"
 )
 
 var reduce = flag.String("reduce", "", "the reductions to check the corpus with, by name, instead of the default ones")
@@ -20,6 +25,7 @@ var corpusVerdicts = map[string]whorl.Verdict{
 
 // The corpus is public models with Spin's answers, and small ones on which Spin is wrong.
 func TestCorpus(t *testing.T) {
+	scratch := t.TempDir()
 	for _, folder := range []string{"../shared/corpus/promela", "../shared/corpus/traps"} {
 		table, err := os.ReadFile(filepath.Join(folder, "expected.tsv"))
 		if err != nil {
@@ -47,6 +53,8 @@ func TestCorpus(t *testing.T) {
 			}
 			if report, err := model.Check(t.Context(), options); err != nil || report.Verdict() != want {
 				t.Errorf("%s with %+v: %v, want %v", path, options, err, want)
+			} else if report.Checks[0].Trace != nil {
+				checkShown(t, filepath.Join(scratch, "trace.json"), model, report)
 			}
 		}
 	}
@@ -59,5 +67,38 @@ func checkCount(t *testing.T, path string, model *whorl.Model, states string) {
 	}
 	if count, err := model.Count(t.Context(), whorl.Options{NoReduce: true, Timeout: time.Minute}); err != nil || count.States != want {
 		t.Errorf("%s: counted %+v, %v; want %d", path, count, err, want)
+	}
+}
+
+// checkShown saves a counterexample, replays it, and draws it in every format.
+func checkShown(t *testing.T, file string, model *whorl.Model, found *whorl.Report) {
+	path, check := model.Sources()[0].Name, found.Checks[0]
+	saved := saveAndRead(t, file, model, check)
+	var style report.Style
+	if got, want := style.Trace(saved), style.Trace(check); got != want {
+		t.Errorf("%s replays as\n%s\nwant\n%s", path, got, want)
+	}
+	for format, name := range report.ChartFormats {
+		chart := style.Chart(saved, report.ChartFormat(format))
+		if !strings.Contains(chart, "violated") || name == "svg" && xml.Unmarshal([]byte(chart), new(struct{})) != nil {
+			t.Errorf("%s has a bad %s chart:\n%s", path, name, chart)
+		}
+	}
+	if err := (report.Page{Report: found, Sources: model.Sources()}).Write(io.Discard); err != nil {
+		t.Errorf("%s: %v", path, err)
+	}
+	sent := map[int]result.Message{}
+	for i, step := range saved.Trace.Steps {
+		for _, message := range step.Messages {
+			switch send := sent[message.ID]; {
+			case message.Kind == result.Sent:
+				sent[message.ID] = message
+			case message.Kind == result.Handed:
+			case send.Channel != message.Channel || !slices.Equal(send.Fields, message.Fields):
+				t.Errorf("%s: step %d takes %+v, which was sent as %+v", path, i+1, message, send)
+			case message.Kind == result.Received:
+				delete(sent, message.ID)
+			}
+		}
 	}
 }

@@ -31,19 +31,25 @@ violated (with a run that shows it) or inconclusive (with the reason).`,
 	})
 	flags.StringArrayVar(&options.FairChoices, "fair-choice", nil, "assume that the statement at `LABEL` is not passed over for ever (repeatable)")
 	flags.BoolVar(&options.KeepGoing, "keep-going", false, "finish the other checks after one is violated")
+	flags.Func("errors", "give up to `N` different counterexamples for each check (default: 1)", into(&options.Errors, parseErrors))
+	a.findingsFlags(command)
 	flags.BoolVar(&a.results.style.FullTrace, "full-trace", false, "show all of a long trace")
+	a.keepFlags(command)
 	searchFlags(command, &options)
 	methodFlags(command, &options, whorl.HashCompaction, whorl.Bitstate, whorl.Swarm)
 	return command
 }
 
 func (a *app) check(ctx context.Context, model *whorl.Model, options whorl.Options) error {
+	if err := a.prepareToKeep(model); err != nil {
+		return err
+	}
 	ctx, cancel := interruptible(ctx)
 	defer cancel(nil)
 
 	shown := map[string]bool{}
 	showTrace := func(check whorl.Check) {
-		if a.json || check.Trace == nil || shown[check.Name] {
+		if a.json || a.drawsOnly() || check.Trace == nil || shown[check.Name] {
 			return
 		}
 		shown[check.Name] = true
@@ -56,11 +62,19 @@ func (a *app) check(ctx context.Context, model *whorl.Model, options whorl.Optio
 	if err != nil {
 		return err
 	}
-	a.status = exitOfVerdict[report.Verdict()]
+	a.status, a.checked = exitOfVerdict[report.Verdict()], report
 	for _, check := range report.Checks {
 		showTrace(check)
+		if !a.json && !a.drawsOnly() {
+			a.print(a.results.style.More(check))
+		}
 	}
 	a.warn(report.Warnings)
+	defer a.keep(model, report)
+	if a.drawsOnly() {
+		a.drawFirst(report)
+		return nil
+	}
 	if a.json {
 		report.Warnings = a.warnings
 		return a.printJSON(report)

@@ -32,9 +32,12 @@ var exitOfVerdict = [...]int{
 // An app is one run of the command.
 type app struct {
 	*console
+	keepsakes
 	json bool
 	// status is the exit status, unless there is an error.
 	status int
+	// checked is what check has found.
+	checked *whorl.Report
 }
 
 // Main runs the command on the process's arguments and returns its exit status.
@@ -89,7 +92,10 @@ usage; 3 nothing is violated, but some check is inconclusive.`,
 		root.Version = build.Main.Version
 	}
 	root.SetFlagErrorFunc(flagError)
-	root.AddCommand(a.checkCommand(), a.countCommand(), a.lintCommand(), a.ltlCommand())
+	root.AddCommand(a.checkCommand(), a.replayCommand(), a.countCommand(), a.lintCommand(), a.ltlCommand())
+	root.AddCommand(a.simulateCommand(), a.drawCommand(), a.spinCommand())
+	root.AddCommand(a.lspCommand())
+	completeValues(root)
 	return root
 }
 

@@ -39,7 +39,13 @@ func elements(state step.State, pid int, vars []*model.Var) []result.Value {
 	var values []result.Value
 	for _, v := range vars {
 		for element := range v.Len() {
-			values = append(values, result.Value{Name: v.ElementName(element), Value: show(state, v.Type, state.Value(pid, v, element))})
+			name, value := v.ElementName(element), state.Value(pid, v, element)
+			if v.Queue != nil && value == 0 {
+				// States leave out a variable that only ever names its own queue.
+				values = append(values, result.Value{Name: name, Value: queueName(state, step.Queue{Var: v, Element: element, Pid: pid})})
+			} else {
+				values = append(values, result.Value{Name: name, Value: show(state, v.Type, value)})
+			}
 		}
 	}
 	return values

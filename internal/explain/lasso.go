@@ -64,17 +64,16 @@ func (r *Run) Lasso() (*result.Trace, error) {
 // Refutes confirms that a formula over the shown propositions is false of the
 // run. Without a loop, it takes the last state to stay.
 func (r *Run) Refutes(formula *ltl.Formula) error {
-	var word [][]bool
-	loop, transitions := r.loop, r.transitions
-	if loop < 0 || loop == len(transitions) {
-		loop, transitions = len(transitions), append(slices.Clip(transitions), transition{from: r.last()})
+	loop, length := r.loop, len(r.transitions)
+	if loop < 0 || loop == length {
+		loop, length = length, length+1
 	}
-	for _, t := range transitions {
-		letter, err := r.values(t.from)
-		if err != nil {
+	word := make([][]bool, length)
+	for i := range word {
+		var err error
+		if word[i], err = r.letter(i); err != nil {
 			return err
 		}
-		word = append(word, letter)
 	}
 	if ltl.Eval(formula, word, loop) {
 		return ErrReplay

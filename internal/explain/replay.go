@@ -61,6 +61,8 @@ type Run struct {
 	loop int
 	// problem is set once the run has been cut at one.
 	problem *step.Problem
+	// letters has the values of the propositions before each transition, as far as they are known.
+	letters [][]bool
 }
 
 // A transition is the statements of one step of a path.
@@ -87,12 +89,14 @@ func (r *Replayer) Replay(path engine.Path, loop int) (*Run, error) {
 	if run.loop = loop; !same(run.start, path[0]) || loop >= 0 && !same(path[loop], path.Last()) {
 		return nil, ErrReplay
 	}
+	run.transitions = make([]transition, 0, len(path)-1)
+	var record step.Record
 	for i, wanted := range path[1:] {
 		var hops []step.Hop
 		err := r.stepper.Walk(r.program.State(path[i]), func(way []step.Hop) bool {
-			record := slices.Clone(way[len(way)-1].Record)
+			record = append(record[:0], way[len(way)-1].Record...)
 			if r.stepper.Canonical(r.program.State(record), nil); r.program.SameStep(record, wanted) {
-				hops = slices.Clone(way)
+				hops = detach(way, wanted)
 			}
 			return hops == nil
 		})
@@ -105,6 +109,18 @@ func (r *Replayer) Replay(path engine.Path, loop int) (*Run, error) {
 		run.transitions = append(run.transitions, transition{path[i], hops})
 	}
 	return run, nil
+}
+
+// detach copies hops, so that a long run does not keep alive the steps that it
+// did not take. A record that equals known shares its memory.
+func detach(way []step.Hop, known step.Record) []step.Hop {
+	hops := make([]step.Hop, len(way))
+	for i, hop := range way {
+		if hops[i] = (step.Hop{Attempt: new(*hop.Attempt), Record: known}); !bytes.Equal(hop.Record, known) {
+			hops[i].Record = slices.Clone(hop.Record)
+		}
+	}
+	return hops
 }
 
 func (r *Replayer) view(record step.Record) step.State {
@@ -157,7 +173,11 @@ func (r *Run) Failure() (*result.Trace, error) {
 
 // trace describes the run, and returns the index of each transition's first step.
 func (r *Run) trace() (trace *result.Trace, firsts []int, err error) {
-	trace = &result.Trace{Steps: []result.Step{}}
+	hops := 0
+	for _, t := range r.transitions {
+		hops += len(t.hops)
+	}
+	trace, firsts = &result.Trace{Steps: make([]result.Step, 0, hops)}, make([]int, 0, len(r.transitions)+1)
 	for _, proposition := range r.propositions {
 		trace.Propositions = append(trace.Propositions, proposition.Text)
 	}
@@ -165,7 +185,7 @@ func (r *Run) trace() (trace *result.Trace, firsts []int, err error) {
 		return nil, nil, err
 	}
 	past := newHistorian(r.model, r.view(r.start))
-	for _, t := range r.transitions {
+	for i, t := range r.transitions {
 		first, before := len(trace.Steps), t.from
 		firsts = append(firsts, first)
 		for _, hop := range t.hops {
@@ -178,14 +198,30 @@ func (r *Run) trace() (trace *result.Trace, firsts []int, err error) {
 			}
 			before = hop.Record
 		}
-		if len(trace.Steps) > first {
-			if trace.Steps[len(trace.Steps)-1].Values, err = r.values(before); err != nil {
+		if len(trace.Steps) > first && len(r.propositions) > 0 {
+			if trace.Steps[len(trace.Steps)-1].Values, err = r.letter(i + 1); err != nil {
 				return nil, nil, err
 			}
 		}
 	}
 	trace.History = past.History
 	return trace, firsts, nil
+}
+
+// letter returns the values of the propositions before the transition at an
+// index, or after the last.
+func (r *Run) letter(index int) ([]bool, error) {
+	if index == len(r.transitions) {
+		return r.values(r.last())
+	}
+	for len(r.letters) <= index {
+		letter, err := r.values(r.transitions[len(r.letters)].from)
+		if err != nil {
+			return nil, err
+		}
+		r.letters = append(r.letters, letter)
+	}
+	return r.letters[index], nil
 }
 
 // values evaluates the propositions.

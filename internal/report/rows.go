@@ -42,13 +42,14 @@ func (s Style) rows(trace *result.Trace, files fileNames) []row {
 		rows = append(rows, row{statement: "initial state", values: trace.Initially})
 	}
 	stretch := func(from, to int) {
-		for i := from; i < to; i++ {
-			if !s.FullTrace && to-from > mostSteps && i == from+firstSteps {
-				left := to - from - firstSteps - lastSteps
+		kept := s.Filter.kept(trace.Steps, from, to)
+		for i := 0; i < len(kept); i++ {
+			if !s.FullTrace && len(kept) > mostSteps && i == firstSteps {
+				left := len(kept) - firstSteps - lastSteps
 				rows = append(rows, row{rule: grouped(left) + " steps left out; --full-trace or --json has them all"})
 				i += left
 			}
-			rows = append(rows, s.stepRows(trace.Steps, i, files)...)
+			rows = append(rows, s.stepRows(trace.Steps, kept[i], files)...)
 		}
 	}
 	end := len(trace.Steps)

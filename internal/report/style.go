@@ -17,6 +17,9 @@ type Style struct {
 	Width int
 	// FullTrace shows every step of a trace, and all of each step.
 	FullTrace bool
+	// Filter picks the steps of a trace to show, and Charts which traces get a chart too.
+	Filter *Filter
+	Charts ChartRule
 }
 
 const (

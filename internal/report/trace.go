@@ -8,7 +8,9 @@ import (
 
 // Trace shows the counterexample or the witness of a check, which must have
 // one. It ends with an empty line.
-func (s Style) Trace(check result.Check) string {
+func (s Style) Trace(check result.Check) string { return s.trace(check, true) }
+
+func (s Style) trace(check result.Check, withTable bool) string {
 	p := page{Style: s}
 	trace, colour := check.Trace, verdictInks[check.Verdict]
 	files := shortNames(trace)
@@ -17,8 +19,11 @@ func (s Style) Trace(check result.Check) string {
 	if check.Property != "" {
 		p.paragraph(spaces(gap), gap, plain, flatten(check.Property))
 	}
-	p.propositions(trace.Propositions)
-	p.steps(trace, files)
+	if withTable {
+		p.propositions(trace.Propositions)
+		p.steps(trace, files)
+	}
+	p.chart(check)
 	p.line()
 	p.ending(trace.Ending, colour)
 	for _, waiting := range trace.Waiting {

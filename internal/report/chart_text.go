@@ -1,0 +1,306 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"whorl.example/whorl/internal/result"
+)
+
+// Sizes of a text chart, in columns.
+const (
+	longestLabel = 24
+	longestName  = 18
+	// mostTracks is how many messages are drawn under way to one side of a lane.
+	mostTracks = 6
+	// leastRemark is kept free to the right of the lanes.
+	leastRemark = 24
+)
+
+// A track is the column in which a message runs down, beside the lane that takes it.
+type track struct {
+	// side is 2*lane for the left of a lane, and one more for its right.
+	side, index int
+}
+
+// A textChart is a chart on a grid of characters.
+type textChart struct {
+	*chart
+	// tracks has the track of each send that has one, by row.
+	tracks map[int]track
+	// perSide counts the tracks on each side.
+	perSide []int
+	// labels is the room for them to the right of each lane, and at is its column.
+	labels, at []int
+	nameWidth  int
+	width      int
+}
+
+func layOut(c *chart, width int) *textChart {
+	t := &textChart{chart: c, tracks: map[int]track{}, perSide: make([]int, 2*len(c.lanes)), labels: make([]int, len(c.lanes))}
+	busyUntil := make([][]int, len(t.perSide))
+	for row, e := range c.events {
+		if e.kind != sendEvent && e.kind != handshakeEvent {
+			continue
+		}
+		t.labels[e.labelGap()] = max(t.labels[e.labelGap()], min(columns(e.text), longestLabel))
+		if e.peer == none {
+			continue
+		}
+		side := 2*e.far + 1
+		if e.lane < e.far {
+			side--
+		}
+		index := slices.IndexFunc(busyUntil[side], func(until int) bool { return until < row })
+		if index < 0 && len(busyUntil[side]) < mostTracks {
+			index, busyUntil[side] = len(busyUntil[side]), append(busyUntil[side], 0)
+		}
+		if index >= 0 {
+			busyUntil[side][index], t.tracks[row], t.perSide[side] = e.peer, track{side, index}, len(busyUntil[side])
+		}
+	}
+	// Labels give way first, since each stands in full beside the lanes too.
+	const shortestName = 6
+	for room := longestLabel; ; room-- {
+		if t.place(room, min(longestName, shortestName+2*room)); t.width+leastRemark+len("step  ") <= width || room == 0 {
+			return t
+		}
+	}
+}
+
+// labelGap is the lane to whose right the label of a message stands.
+func (e *event) labelGap() int {
+	if e.far < e.lane {
+		return e.lane - 1
+	}
+	return e.lane
+}
+
+func (t *textChart) place(labelRoom, nameWidth int) {
+	t.at, t.nameWidth, t.width = t.at[:0], nameWidth, 0
+	for i, l := range t.lanes {
+		t.at = append(t.at, t.width)
+		t.labels[i] = min(t.labels[i], labelRoom)
+		between := t.labelStart(i) - t.width + t.labels[i] + len("  ->")
+		if i+1 < len(t.lanes) {
+			between += 2*t.perSide[2*i+2] + 2
+		} else if t.labels[i] == 0 && t.perSide[2*i+1] == 0 {
+			between = 0
+		}
+		t.width += max(between, min(columns(l.name()), nameWidth)+gap)
+	}
+}
+
+// labelStart is the first column past the tracks on the right of a lane.
+func (t *textChart) labelStart(lane int) int { return t.at[lane] + 3 + 2*t.perSide[2*lane+1] }
+
+func (t *textChart) column(of track) int {
+	if of.side%2 == 0 {
+		return t.at[of.side/2] - 3 - 2*of.index
+	}
+	return t.at[of.side/2] + 3 + 2*of.index
+}
+
+// chart draws a check's trace, if the style asks for that.
+func (p *page) chart(check result.Check) {
+	if p.Charts == NoCharts || p.Charts == FittingCharts && !hasMessages(check.Trace) {
+		return
+	}
+	c := newChart(check, p.Filter, false)
+	t := layOut(c, p.width())
+	if len(c.lanes) == 0 || p.Charts == FittingCharts && t.width+leastRemark > p.width() {
+		return
+	}
+	p.line()
+	numberWidth := len("step")
+	for _, e := range slices.Backward(c.events) {
+		if e.step != none {
+			numberWidth = max(numberWidth, len(fmt.Sprint(e.step+1)))
+			break
+		}
+	}
+	head := []string{spaces(numberWidth - len("step")), p.paint(faint, "step"), spaces(gap)}
+	for i, l := range c.lanes {
+		end := t.width
+		if i+1 < len(c.lanes) {
+			end = t.at[i+1]
+		}
+		head = append(head, p.column(processInk(l.pid), cutMiddle(l.name(), t.nameWidth), end-t.at[i]-gap))
+	}
+	p.line(head...)
+
+	underWay := map[track]int{}
+	for row := range c.events {
+		e := &c.events[row]
+		hidden := len(c.events) - firstSteps - lastSteps
+		switch cut := !p.FullTrace && len(c.events) > mostSteps; {
+		case e.lane == none:
+			p.chartRule(e.text, numberWidth+gap+t.width)
+		case cut && row == firstSteps:
+			p.chartRule(grouped(hidden)+" rows left out; --full-trace has them all", numberWidth+gap+t.width)
+		case !cut || row < firstSteps || row >= firstSteps+hidden:
+			number := ""
+			if e.step != none && (row == 0 || c.events[row-1].step != e.step) {
+				number = fmt.Sprint(e.step + 1)
+			}
+			room := max(p.width()-numberWidth-gap-t.width, leastRemark/2)
+			colour, remark := t.remark(row)
+			p.line(spaces(numberWidth-len(number)), number, spaces(gap), t.draw(row, underWay).paint(p.Style), p.paint(colour, cutEnd(remark, room)))
+		}
+		if own, ok := t.tracks[row]; ok {
+			underWay[own] = e.lane
+		} else if own, ok := t.tracks[e.peer]; ok && e.kind == receiveEvent {
+			delete(underWay, own)
+		}
+	}
+}
+
+func (p *page) chartRule(text string, width int) {
+	p.rule(text, table{number: len("step") - 1, effect: width - len("step") - 2*gap - len(" | ") - 1})
+}
+
+// remark is what stands to the right of the lanes.
+func (t *textChart) remark(row int) (ink, string) {
+	e := &t.events[row]
+	fate := e.fate()
+	if fate != "" {
+		fate += ": "
+	}
+	switch e.kind {
+	case sendEvent, handshakeEvent:
+		return fateInk(e), fate + e.channel + "!" + e.text
+	case receiveEvent, copyEvent:
+		if _, drawn := t.tracks[e.peer]; !drawn && e.peer != none {
+			fate += fmt.Sprintf("from step %d: ", t.events[e.peer].step+1)
+		}
+		return fateInk(e), fate + e.channel + "?" + e.text
+	case failureEvent:
+		return red, e.text
+	case outputEvent:
+		return bold, "> " + e.text
+	default:
+		return plain, e.text
+	}
+}
+
+func fateInk(e *event) ink {
+	if e.fate() == "" || e.kind == copyEvent {
+		return faint
+	}
+	return yellow
+}
+
+// A glyph is one column of a row. The second column of a wide character is empty.
+type glyph struct {
+	text   string
+	colour ink
+}
+
+type glyphs []glyph
+
+// draw returns the lanes of a row. UnderWay has the sender of each track in use.
+func (t *textChart) draw(row int, underWay map[track]int) glyphs {
+	line := slices.Repeat(glyphs{{" ", plain}}, t.width)
+	for _, column := range t.at {
+		line[column] = glyph{"│", faint}
+	}
+	for used, sender := range underWay {
+		line[t.column(used)] = glyph{"│", processInk(t.lanes[sender].pid)}
+	}
+	e := &t.events[row]
+	from, colour := t.at[e.lane], processInk(t.lanes[e.lane].pid)
+	switch e.kind {
+	case sendEvent, handshakeEvent, startEvent:
+		t.drawSend(line, row, colour)
+	case receiveEvent, copyEvent:
+		if e.far != none {
+			colour = processInk(t.lanes[e.far].pid)
+		}
+		own, drawn := t.tracks[e.peer]
+		start, corner := min(from+2, t.width-1), "┄┄"
+		if drawn {
+			start, corner = t.column(own), "╯╰"
+		}
+		if drawn && e.kind == copyEvent {
+			corner = "┤├"
+		}
+		line.arrow(start, from-direction(start, from), corner, arrowHead(e), colour)
+	case failureEvent:
+		line[from] = glyph{"■", red}
+	default:
+		line[from] = glyph{"•", colour}
+	}
+	return line
+}
+
+func (t *textChart) drawSend(line glyphs, row int, colour ink) {
+	e := &t.events[row]
+	from, labelAt := t.at[e.lane], t.labelStart(e.labelGap())
+	label := ""
+	if room := t.labels[e.labelGap()]; room >= min(columns(e.text), 2) && e.text != "" && e.kind != startEvent {
+		label = " " + cutEnd(e.text, room) + " "
+	}
+	// A message that is not drawn to its end stops just past its label.
+	to, tip := labelAt+columns(label)+1, "┄┄"
+	if e.far < e.lane {
+		labelAt = from - 2 - 2*t.perSide[2*e.lane] - columns(label)
+		to = labelAt - 2
+	}
+	switch own, drawn := t.tracks[row]; {
+	case drawn:
+		to, tip = t.column(own), "╭╮"
+	case e.kind != sendEvent && e.far != e.lane:
+		to, tip = t.at[e.far]-direction(from, t.at[e.far]), arrowHead(e)
+	case e.lost && e.peer == none:
+		tip = "××"
+	case e.peer == none:
+		tip = "○○"
+	}
+	line.arrow(from, min(to, len(line)-1), "┤├", tip, colour)
+	for _, r := range label {
+		if width := runeColumns(r); width > 0 {
+			line[labelAt+width-1], line[labelAt] = glyph{}, glyph{string(r), plain}
+			labelAt += width
+		}
+	}
+}
+
+func arrowHead(e *event) string {
+	if e.lost {
+		return "××"
+	}
+	return "<>"
+}
+
+func direction(from, to int) int {
+	if to < from {
+		return -1
+	}
+	return 1
+}
+
+// arrow draws a line between two columns. Its start and tip are each two
+// characters: one for going left, and one for going right.
+func (g glyphs) arrow(from, to int, start, tip string, colour ink) {
+	for column := min(from, to); column <= max(from, to); column++ {
+		if g[column].text == "│" && g[column].colour != faint {
+			g[column].text = "┼"
+		} else {
+			g[column] = glyph{"─", colour}
+		}
+	}
+	way := (direction(from, to) + 1) / 2
+	g[from], g[to] = glyph{string([]rune(start)[way]), colour}, glyph{string([]rune(tip)[way]), colour}
+}
+
+func (g glyphs) paint(style Style) string {
+	var line, run strings.Builder
+	for i, one := range g {
+		if run.WriteString(one.text); i+1 == len(g) || g[i+1].colour != one.colour {
+			line.WriteString(style.paint(one.colour, run.String()))
+			run.Reset()
+		}
+	}
+	return line.String()
+}
