@@ -51,6 +51,8 @@ func TestIncludes(t *testing.T) {
 	c.await("m.pml")
 	c.want(c.places("definition", "inner.h", 0, 10), "[m.pml:0:8-0:12]")
 	c.want(c.places("references", "inner.h", 0, 5), "[inner.h:0:5-0:6 m.pml:2:7-2:8]")
+	c.change("inner.h", object{"text": "byte n = SIZE + 255"})
+	c.await("inner.h", "0:5-0:6 2 range 256 does not fit `n`, which holds only 0 to 255 []")
 }
 
 func TestPartOfAModelThatIsNotOpen(t *testing.T) {
@@ -70,7 +72,7 @@ func TestNavigation(t *testing.T) {
 	for state, text := range map[string]string{
 		"whole":      model,
 		"broken":     strings.Replace(model, "link?_;", "if (( ;", 1),
-		"half-typed": model[:strings.Index(model, "}\nltl")] + ":: atomic { pair.",
+		"half-typed": strings.Split(model, "}\nltl")[0] + ":: atomic { pair.",
 	} {
 		t.Run(state, func(t *testing.T) {
 			c := start(t)

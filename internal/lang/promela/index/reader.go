@@ -49,10 +49,17 @@ func (r *reader) accept(text string) bool {
 // inUnit tells whether the next token can belong to what is open.
 func (r *reader) inUnit() bool {
 	switch r.peek(0).Text {
-	case "", "active", "proctype", "D_proctype", "init", "never", "trace", "notrace", "ltl", "typedef", "inline":
+	case "":
 		return false
+	case "active", "proctype", "D_proctype", "init", "never", "trace", "notrace", "ltl", "typedef", "inline":
+		return r.isMacro(r.peek(0))
 	}
 	return true
+}
+
+// isMacro tells whether a token names a macro, as even a keyword may.
+func (r *reader) isMacro(token cpp.Token) bool {
+	return r.globals.names[key{macros, token.Text}] != nil
 }
 
 // open starts the scope of what owner defines.
@@ -185,7 +192,7 @@ func (r *reader) token() {
 	case ".", "@", ":":
 		r.last = last
 	}
-	if !syntax.IsName(token) {
+	if !syntax.IsName(token) && !r.isMacro(token) {
 		return
 	}
 	r.last = &use{token: token, scope: r.scope, called: r.is("(")}

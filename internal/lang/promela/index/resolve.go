@@ -163,6 +163,9 @@ func (x *indexer) meanings(u *use) []*source.Symbol {
 			}
 		}
 	}
+	if k.space == fields && x.strays[k] == nil { // The typedef may be in a macro.
+		k.space = values
+	}
 	return x.strays[k]
 }
 
