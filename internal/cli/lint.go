@@ -23,5 +23,6 @@ is refused, and otherwise 0, with or without warnings.`,
 		return a.printJSON(report.NewLint(a.warnings))
 	})
 	propertyFlags(command, load)
+	a.findingsFlags(command)
 	return command
 }
