@@ -48,6 +48,7 @@ func TestSlips(t *testing.T) {
 		{"init { skip; byte §x; x > 0 }", "never-written: `x` is read but never written, so it is always 0"},
 		{"byte §a[2]; init { skip } ltl { [] a[0] }", "never-written: `a` is read but never written, so it is always 0"},
 		{"typedef T { bit f; bit g }; T §r; init { r.f = 1; r.g = 1 }", "never-read: `r` is written but never read"},
+		{"typedef T { bit f; bit g }; T §r; init { r.f = 1; r.g }", "never-written: `r.g` is read but never written, so it is always 0"},
 		{"inline f() { bit §t; t = 1 } init { f(); f() }", "never-read: `t` is written but never read"},
 
 		{"byte §x = 256; init { x > 0 }", "range: 256 does not fit `x`, which holds only 0 to 255"},
@@ -100,6 +101,7 @@ func TestGoodCodeIsQuiet(t *testing.T) {
 		"byte limit = 3; init { limit > 0 }",
 		"bit b; init { b = 1 } ltl { <> b }",
 		"active proctype P() { bit b; b = 1 } ltl { <> P:b }",
+		"typedef T { bit f; bit g }; proctype P(T t) { t.g } init { T r; r.f = 1; run P(r) }",
 		"hidden byte scratch; init { scratch = 1 }",
 		"proctype P(byte unused) { skip } init { pid child; child = run P(1) }",
 		"typedef T { bit f; bit g }; T r; init { r.f = 1; r.f }",

@@ -19,6 +19,8 @@ const (
 	assigned
 	// given says that it takes a value from elsewhere: a message, an argument or a new pid.
 	given
+	// tested says that a condition reads it.
+	tested
 )
 
 // eachRead visits every expression in the text of m, and each of its parts.
@@ -58,6 +60,11 @@ func findUses(m *model.Model) map[*model.Var]use {
 		note(p.Setup, true)
 		for _, edge := range p.Edges() {
 			note(edge.Effects, false)
+			model.Inspect(edge.Guard, func(e model.Expr) {
+				if v := variable(e); v != nil {
+					uses[v] |= tested
+				}
+			})
 			if edge.Receive != nil {
 				for _, field := range edge.Receive.Fields {
 					if field.Into != nil {
@@ -106,8 +113,8 @@ func storesIn(effects []model.Effect) []store {
 	return stores
 }
 
-// A declaration is a variable as it is written. It stands for all fields of a
-// record, and for all expansions of its text.
+// A declaration is a variable or a field as it is written. It stands for all
+// expansions of its text.
 type declaration struct {
 	span source.Span
 	name string
@@ -120,27 +127,31 @@ func (l *linter) checkVariables() {
 			vars = append(vars, p.Locals...)
 		}
 	}
-	var order []declaration
+	whole := func(v *model.Var) declaration {
+		return declaration{v.Span, v.Name[:strings.IndexAny(v.Name+".", ".[")]}
+	}
 	uses := map[declaration]use{}
 	for _, v := range vars {
-		d := declaration{v.Span, v.Name[:strings.IndexAny(v.Name+".", ".[")]}
-		if _, seen := uses[d]; !seen {
-			order = append(order, d)
-		}
-		uses[d] |= l.uses[v]
+		u := l.uses[v]
 		if v.Queue != nil || v.Preset {
-			uses[d] |= initialised
+			u |= initialised
 		}
 		if v.Scratch { // It is meant to be thrown away.
-			uses[d] |= given
+			u |= given
 		}
+		uses[whole(v)] |= u
+		uses[declaration{v.Span, v.Name}] |= u
 	}
-	for _, d := range order {
-		switch uses[d] {
-		case read:
-			l.warn(neverWritten, d.span, "", "`%s` is read but never written, so it is always 0", d.name)
-		case assigned, assigned | initialised:
+	const unwritten = "`%s` is read but never written, so it is always 0"
+	for _, v := range vars {
+		switch d := whole(v); {
+		case uses[d]&^tested == read:
+			l.warn(neverWritten, d.span, "", unwritten, d.name)
+		case uses[d]&^initialised == assigned:
 			l.warn(neverRead, d.span, "", "`%s` is written but never read", d.name)
+		case uses[declaration{v.Span, v.Name}] == read|tested:
+			// Sending a record reads all its fields, so a field must be tested to count.
+			l.warn(neverWritten, d.span, "", unwritten, v.Name)
 		}
 	}
 }
