@@ -170,7 +170,7 @@ init {
 	}
 }`, "\n", "\r\n"), Options{})
 	node := m.Processes[0].Start
-	for _, want := range []string{"8:2 BUMP(a) is a = a + 2", "5:2 x   /* all of it */ = 0 is a = 0", "10:23 a > 1 is a > 1 lose"} {
+	for _, want := range []string{"8:2 BUMP(a) is BUMP(a)", "5:2 x   /* all of it */ = 0 is a = 0", "10:23 a > 1 is a > 1 lose"} {
 		edge := node.Edges[0]
 		got := m.Files.Position(edge.Span.Start).String() + " " + m.Files.Text(edge.Span) + " is " + edge.Text + flag(edge.Labels != nil, " ") + dumpAll(edge.Labels)
 		if got != "m.pml:"+want {

@@ -95,9 +95,15 @@ func (p *Preprocessor) Run(file *source.File) (tokens []Token, err error) {
 			p.files.Fail(token.Span.Start, "the model is longer than the limit of %d tokens", MaxTokens)
 		}
 		if tokens = append(tokens, token); token.Kind == EOF {
-			return tokens, nil
+			break
 		}
 	}
+	for run := range runs(tokens) {
+		if u := run[0].use; u != nil {
+			remember(run, u.written)
+		}
+	}
+	return tokens, nil
 }
 
 // read returns the next token of the text proper, and obeys directives on the way.
@@ -241,6 +247,9 @@ func (p *Preprocessor) find(name string, from *source.File) (*source.File, error
 	path := name
 	if !filepath.IsAbs(name) {
 		path = filepath.Join(filepath.Dir(from.Name), name)
+	}
+	if _, found := p.files.InMemory(path); found {
+		return p.files.Read(path)
 	}
 	info, err := os.Stat(path)
 	if pathError, ok := errors.AsType[*fs.PathError](err); ok {

@@ -64,9 +64,12 @@ func (e *expander) take() Token {
 func (e *expander) next() Token {
 	for {
 		token, m := e.raw()
-		if m == nil || m.params != nil && !e.opensArguments() {
+		if m == nil || m.params != nil && e.peek().Text != "(" {
 			token.Spacing, e.spacing = max(token.Spacing, e.spacing), Adjacent
 			return token
+		}
+		if token.use == nil && e.fromFiles {
+			token.use = &use{written: []Token{token}}
 		}
 		c := call{macro: m, name: token, span: token.Span, depth: e.depth}
 		if m.params != nil {
@@ -82,22 +85,30 @@ func (e *expander) next() Token {
 	}
 }
 
-// opensArguments takes the next token if it is a round bracket.
-func (e *expander) opensArguments() bool {
+// peek returns the next token as it is, and leaves it to be read.
+func (e *expander) peek() Token {
 	token := e.take()
-	if token.Text != "(" {
-		e.pending = append(e.pending, replacement{tokens: []Token{token}})
-	}
-	return token.Text == "("
+	e.pending = append(e.pending, replacement{tokens: []Token{token}})
+	return token
 }
 
-// readArguments reads up to the bracket that closes c.
+// inCall returns the next token of c, and notes it if it comes from the text proper.
+func (e *expander) inCall(c *call) Token {
+	token, _ := e.raw()
+	token.Spacing = min(token.Spacing, Space)
+	e.spend(c.name, token)
+	if u := c.name.use; token.use == nil && e.fromFiles {
+		u.written = append(u.written, token)
+	}
+	return token
+}
+
+// readArguments reads from the bracket that opens the arguments of c to the one that closes them.
 func (e *expander) readArguments(c *call) {
 	var arg []Token
+	e.inCall(c)
 	for open := 1; open > 0; {
-		token, _ := e.raw()
-		token.Spacing = min(token.Spacing, Space)
-		e.spend(c.name, token)
+		token := e.inCall(c)
 		switch token.Text {
 		case "":
 			e.files.Fail(c.name.Origin, "the arguments of the macro `%s` have no `)`", c.name.Text)

@@ -132,7 +132,7 @@ func (p *Preprocessor) replace(c *call) []Token {
 		i, pasting, leftEmpty = last, false, len(operand) == 0 && (leftEmpty || !pasting)
 	}
 	for i := range result {
-		result[i].Span = c.span
+		result[i].Span, result[i].use = c.span, c.name.use
 	}
 	return result
 }

@@ -2,6 +2,7 @@ package cpp
 
 import (
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"whorl.example/whorl/internal/source"
@@ -87,8 +88,15 @@ func (s *scanner) skipBlanks() {
 		case c == '*' && closesNoComment(text[s.at:]):
 			s.at += len("*/")
 			s.spacing = max(s.spacing, Space)
-		default:
+		case c < utf8.RuneSelf:
 			return
+		default: // Text from a page or a slide has spaces of other widths.
+			char, size := utf8.DecodeRuneInString(text[s.at:])
+			if !unicode.Is(unicode.Zs, char) {
+				return
+			}
+			s.at += size
+			s.spacing = max(s.spacing, Space)
 		}
 	}
 }

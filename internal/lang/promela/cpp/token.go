@@ -26,6 +26,8 @@ const (
 // A Token is a word, a literal or an operator.
 type Token struct {
 	Text string
+	// use is the outermost macro call that the token comes from, if any.
+	use *use
 	// Span is where the token stands in the text. If it replaces a macro or a
 	// parameter, it is the span of what it replaces.
 	Span source.Span

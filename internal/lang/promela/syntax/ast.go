@@ -18,8 +18,8 @@ func (e *Extent) Where() *Extent { return e }
 // Pos returns the place to blame for an error.
 func (e *Extent) Pos() source.Pos { return e.Tokens[0].Origin }
 
-// Text returns the tokens on one line.
-func (e *Extent) Text() string { return cpp.Join(e.Tokens) }
+// Text returns the tokens on one line, with the macros that stand wholly inside them as written.
+func (e *Extent) Text() string { return cpp.Join(cpp.AsWritten(e.Tokens)) }
 
 // A Node is any piece of syntax.
 type Node interface{ Where() *Extent }

@@ -95,22 +95,15 @@ func (p *parser) inlineArgs() (args [][]cpp.Token) {
 
 // paste returns the body of an inline for one call, and EOF.
 func (p *parser) paste(name Name, definition *inline, args [][]cpp.Token) []cpp.Token {
-	tokens := make([]cpp.Token, 0, len(definition.body)+1)
-	for i, token := range definition.body {
+	p.spend(name.Origin, definition.body)
+	tokens := cpp.Substitute(definition.body, func(token cpp.Token) []cpp.Token {
 		number, isParam := definition.params[token.Text]
 		if !isParam {
-			p.spend(name.Origin, definition.body[i:i+1])
-			tokens = append(tokens, token)
-			continue
+			return nil
 		}
 		p.spend(name.Origin, args[number])
-		first := len(tokens)
-		for _, pasted := range args[number] {
-			pasted.Span, pasted.Spacing = token.Span, min(pasted.Spacing, cpp.Space)
-			tokens = append(tokens, pasted)
-		}
-		tokens[first].Spacing = token.Spacing
-	}
+		return args[number]
+	})
 	return append(tokens, cpp.Token{Origin: tokens[len(tokens)-1].Origin})
 }
 

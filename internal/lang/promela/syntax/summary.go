@@ -8,15 +8,15 @@ const summaryLength = 100
 // Summary returns the start of the block on one line.
 func (b *Block) Summary() string {
 	var tokens []cpp.Token
-	length := 0
-	for i, token := range b.Tokens {
+	written, length := cpp.AsWritten(b.Tokens), 0
+	for i, token := range written {
 		if length += len(token.Text); token.Spacing != cpp.Adjacent {
 			length++
 		}
-		if length > summaryLength && i < len(b.Tokens)-1 {
+		if length > summaryLength && i < len(written)-1 {
 			return cpp.Join(tokens) + " ... }"
 		}
-		if i > 0 && breakSeparates(b.Tokens[i-1], token) {
+		if i > 0 && breakSeparates(written[i-1], token) {
 			tokens = append(tokens, cpp.Token{Kind: cpp.Operator, Text: ";"})
 		}
 		tokens = append(tokens, token)
