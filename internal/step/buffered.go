@@ -67,15 +67,17 @@ func (c *code) search(q queueRef, r *model.Receive, otherwise wasm.Label) (queue
 
 // poll pushes whether r could take place.
 func (c *code) poll(r *model.Receive) {
-	q := c.ifRendezvous(c.queue(r.Queue, r.Span), func(queueRef) {
-		c.fail(Problem{Span: r.Span, Message: "a rendezvous channel holds no messages, so it cannot be polled"}, known(0))
-	})
+	q := c.ifRendezvous(c.queue(r.Queue, r.Span), func(queueRef) { c.fail(pollOfRendezvous(r), known(0)) })
 	possible := c.push(known(0)).keep()
 	c.Block(func(otherwise wasm.Label) {
 		c.search(q, r, otherwise)
 		c.Const(1).Set(possible)
 	})
 	c.Get(possible)
+}
+
+func pollOfRendezvous(r *model.Receive) Problem {
+	return Problem{Span: r.Span, Message: "a rendezvous channel holds no messages, so it cannot be polled"}
 }
 
 // receive takes a message that search has found.

@@ -150,7 +150,13 @@ func (c *code) test(edge *model.Edge, disabled wasm.Label) (communicate func()) 
 		return func() { c.send(q, s) }
 	}
 	if r := edge.Receive; r != nil {
-		q := c.ifRendezvous(c.queue(r.Queue, r.Span), func(queueRef) { c.Br(disabled) })
+		q := c.ifRendezvous(c.queue(r.Queue, r.Span), func(queueRef) {
+			if r.Keep {
+				c.fail(pollOfRendezvous(r), known(0))
+			} else {
+				c.Br(disabled)
+			}
+		})
 		if len(q.shapes) == 0 {
 			return nil
 		}

@@ -11,6 +11,9 @@ import (
 // grows faster than a function's size.
 const groupWeight = 256
 
+// longestInPlace is where a held sequence leaves a record, to go on in another function.
+const longestInPlace = 2 * groupWeight
+
 // A plan says how the nodes of a template are compiled.
 //
 // A node at which a record can stand gets code that copies the record for each
@@ -46,8 +49,18 @@ func (c *compiler) newPlan(t *template) *plan {
 			}
 		}
 	}
-	for node := range p.held {
-		p.inPlace[node] = node.Indivisible || c.hasOneWayOn(node)
+	// behind counts the in-place nodes on the longest way to a node, loops aside.
+	behind := map[*model.Node]int{}
+	for _, node := range t.nodes {
+		if !p.held[node] {
+			continue
+		}
+		p.inPlace[node] = node.Indivisible || behind[node] < longestInPlace && c.hasOneWayOn(node)
+		for _, edge := range node.Edges {
+			if edge.Hold && p.inPlace[node] {
+				behind[edge.To] = max(behind[edge.To], behind[node]+1)
+			}
+		}
 		if !node.Indivisible && (!p.inPlace[node] || !pass.Total(node)) {
 			p.standing[node] = true
 		}

@@ -36,14 +36,14 @@ func (c *compiler) mayHandOver(edge *model.Edge) bool {
 
 // mayTakeOver reports whether edge can be the receiving half of a handshake.
 func (c *compiler) mayTakeOver(edge *model.Edge) bool {
-	return edge.Receive != nil && c.class(edge.Receive.Queue) != 0
+	return edge.Receive != nil && !edge.Receive.Keep && c.class(edge.Receive.Queue) != 0
 }
 
 // listens returns the classes on which a process at node may receive.
 func (c *compiler) listens(node *model.Node) uint32 {
 	var classes uint32
 	for _, edge := range node.Edges {
-		if edge.Receive != nil {
+		if c.mayTakeOver(edge) {
 			classes |= c.class(edge.Receive.Queue)
 		}
 	}

@@ -95,7 +95,7 @@ func TestRefusals(t *testing.T) {
 		{"byte x = §0x10", "decimal numbers only"},
 		{"int x = §4294967296", "does not fit in 32 bits"},
 		{"init { printf(§\"open) }", "quote is not closed"},
-		{"init { skip;§\u00a0skip }", "U+00A0"},
+		{"init { skip;\u00a0§\u2212 1 }", "U+2212"},
 		{"init { §c_code { x++; } }", "embedded C (`c_code`) is not supported"},
 		{"init { §c_expr { x } }", "embedded C (`c_expr`)"},
 		{"§c_decl {\n#include <nothing.h>\n}", "embedded C (`c_decl`)"},
@@ -105,7 +105,8 @@ func TestRefusals(t *testing.T) {
 		{"init { skip } ltl p { true } never §p { skip }", "the property `p` is declared twice"},
 		{"active proctype P() { done: skip } ltl { <> P@§don }", "did you mean `done`?"},
 		{"active proctype P() { byte turn } ltl { P:§trun }", "did you mean `turn`?"},
-		{"init { skip } never { §byte x }", "cannot declare variables"},
+		{"init { skip } trace { §byte x }", "cannot declare variables"},
+		{"init { skip } never { chan §c = [1] of { bit } }", "cannot create a channel"},
 		{"chan c = [1] of { bit }; init { skip } never { §c!1 }", "cannot send or receive"},
 		{"init { skip } trace { §skip }", "holds only sends"},
 	}
@@ -125,7 +126,7 @@ func TestWarnings(t *testing.T) {
 		{"byte x; init { if :: if :: x :: §else fi :: skip fi }", "no option of the enclosing choice"},
 		{"byte a[1] = { 1, §2 }; init { skip }", "this value is not used"},
 		{"typedef T { bit b }; T §t = 1; init { skip }", "is ignored"},
-		{"chan c = [1] of { bit, bit }; inline f() { §c!1 } init { f(); f() }", "have 2 fields, not 1"},
+		{"int x; inline f() { x = 1\n§- 1 } init { f(); f() }", "a statement of its own"},
 		{"byte x; init { do :: §end: x -> x-- od }", "marks the state after"},
 		{"active proctype P() { if :: L: skip fi } ltl { <> P@§L }", "only after a goto"},
 	}

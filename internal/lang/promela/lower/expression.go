@@ -121,6 +121,9 @@ func (l *lowerer) named(ref *syntax.Ref) model.Expr {
 	case "_last":
 		return model.LastMover
 	case "timeout":
+		if l.inProperties {
+			return l.standstill(ref.Span)
+		}
 		return model.Timeout
 	case "np_":
 		return not(&model.AnyAt{Mark: model.Progress})

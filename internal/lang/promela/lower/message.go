@@ -56,7 +56,7 @@ func (l *lowerer) send(send *syntax.Send) *model.Send {
 	} else {
 		result.Args = l.arguments(send.Args)
 	}
-	l.checkMessage(send.Channel, queue.Var.Queue, len(result.Args), false)
+	l.checkMessage(send.Channel, queue.Var.Queue, len(result.Args))
 	return result
 }
 
@@ -64,7 +64,6 @@ func (l *lowerer) send(send *syntax.Send) *model.Send {
 func (l *lowerer) receive(receive *syntax.Receive, poll bool) *model.Receive {
 	queue := l.queue(receive.Channel)
 	fields := l.patterns(receive.Patterns, poll || l.process.watchesEvents())
-	l.checkMessage(receive.Channel, queue.Var.Queue, len(fields), poll || receive.Keep)
 	return &model.Receive{Span: receive.Span, Queue: queue, Fields: fields, Anywhere: receive.Anywhere, Keep: receive.Keep}
 }
 
@@ -95,11 +94,11 @@ func (l *lowerer) patterns(patterns []syntax.Pattern, matchOnly bool) []model.Pa
 	return fields
 }
 
-// checkMessage compares a number of fields with the queue that a channel starts
+// checkMessage compares the fields of a send with the queue that a channel starts
 // with, if any. A channel can be given another queue, so a mismatch is refused
 // only if no queue of the model is long enough. Lint finds the others.
-func (l *lowerer) checkMessage(channel *syntax.Ref, queue *model.Queue, fields int, prefix bool) {
-	if queue != nil && (fields == len(queue.Fields) || prefix && fields < len(queue.Fields)) {
+func (l *lowerer) checkMessage(channel *syntax.Ref, queue *model.Queue, fields int) {
+	if queue != nil && fields == len(queue.Fields) {
 		return
 	}
 	l.later = append(l.later, func() {

@@ -124,17 +124,30 @@ func (l *lowerer) someoneAt(label syntax.Name) model.Expr {
 	if last == nil {
 		l.files.FailHint(label.Origin, source.Suggest(label.Text, slices.Values(names)), "`%s` is neither a global nor a label", label.Text)
 	}
+	return l.anyProcess(label.Span, func(pid model.Const) model.Expr {
+		at := &model.At{Pid: pid}
+		last.built = append(last.built, func() { at.Nodes = somewhere.Nodes })
+		return at
+	})
+}
+
+// standstill is timeout as a property sees it: no process can move without it.
+func (l *lowerer) standstill(span source.Span) model.Expr {
+	return not(l.anyProcess(span, func(pid model.Const) model.Expr { return &model.OfProcess{Fact: model.Enabled, Pid: pid} }))
+}
+
+// anyProcess tells whether a test is true of some live process.
+func (l *lowerer) anyProcess(span source.Span, test func(pid model.Const) model.Expr) model.Expr {
 	pids := len(l.model.Initial)
 	if l.spawns {
 		pids = model.MaxProcesses
 	}
+	l.spend(span.Start, pids)
 	var anyone model.Expr = model.Const(0)
-	for pid := pids - 1; pid >= 0; pid-- {
-		at := &model.At{Pid: model.Const(pid)}
-		last.built = append(last.built, func() { at.Nodes = somewhere.Nodes })
+	for pid := model.Const(pids - 1); pid >= 0; pid-- {
 		// The test of the pid ends the search at the last live process.
-		alive := model.NewBinary(label.Span, model.Less, at.Pid, model.ProcessCount)
-		anyone = model.Both(alive, model.NewBinary(label.Span, model.Or, at, anyone))
+		alive := model.NewBinary(span, model.Less, pid, model.ProcessCount)
+		anyone = model.Both(alive, model.NewBinary(span, model.Or, test(pid), anyone))
 	}
 	return anyone
 }

@@ -1,6 +1,8 @@
 package lower
 
 import (
+	"slices"
+
 	"whorl.example/whorl/internal/lang/promela/flow"
 	"whorl.example/whorl/internal/lang/promela/syntax"
 	"whorl.example/whorl/internal/model"
@@ -172,11 +174,15 @@ func (l *lowerer) assign(stmt syntax.Stmt, target *syntax.Ref, value func(model.
 // step that sets it again, but a record or a channel is set only at the start.
 func (l *lowerer) locals(declaration *syntax.Declaration) (steps fragment) {
 	p := l.process
-	if p.Claim {
-		l.files.Fail(declaration.Pos(), "a claim cannot declare variables")
+	if p.watchesEvents() {
+		l.files.Fail(declaration.Pos(), "a `%s` cannot declare variables", p.syntax.Name.Text)
 	}
 	for _, declarator := range declaration.Variables {
+		earlier := len(p.Process.Locals)
 		v := l.declare(declaration, declarator)
+		if p.Claim && slices.ContainsFunc(p.Process.Locals[earlier:], func(v *model.Var) bool { return v.Queue != nil }) {
+			l.files.Fail(declarator.Pos(), "a never claim cannot create a channel")
+		}
 		if !p.started || v.leaf == nil {
 			p.Process.Setup = l.initialise(p.Process.Setup, v, false)
 		}

@@ -23,7 +23,7 @@ func (p *parser) atSeparator() bool { return p.is(";") || p.is("->") }
 // is reported as such.
 func (p *parser) atSequenceEnd() bool {
 	switch p.token.Text {
-	case "", "}", "::", "fi", "od", "active", "proctype", "init", "never", "ltl":
+	case "", "}", "::", "fi", "od", "active", "proctype", "init", "never":
 		return true
 	}
 	return false
@@ -37,6 +37,10 @@ func (p *parser) sequence() []Stmt {
 		}
 		if p.atSequenceEnd() {
 			return body
+		}
+		if p.is("ltl") { // Spin lets one stand in a body, which it is no part of.
+			p.file.Units = append(p.file.Units, p.ltl())
+			continue
 		}
 		stmt := p.step()
 		body = append(body, stmt)
