@@ -97,7 +97,7 @@ func (s *spinLine) checks(own []string) (only []string) {
 		"assertions": !s.noAssertions,
 		"deadlock":   !s.noDeadlock && claim == "",
 		"trace":      slices.Contains(own, "trace"),
-		"acceptance": claim == "" && (s.acceptance || slices.Contains(own, "acceptance") && !s.safety && s.search.Method != whorl.BreadthFirst),
+		"acceptance": slices.Contains(own, "acceptance") && !s.progress && !s.safety && (s.acceptance || s.search.Method != whorl.BreadthFirst),
 	} {
 		if wanted {
 			only = append(only, name)

@@ -38,6 +38,8 @@ type layout struct {
 	nodes  []*vertex
 	routes []route
 	layers [][]*vertex
+	// size counts the vertices.
+	size int
 	// bands has the top and the bottom of each layer.
 	bands         [][2]float64
 	width, height float64
@@ -48,10 +50,9 @@ func newLayout(g *Graph) (*layout, error) {
 	for i, rank := range ranks(g) {
 		l.nodes = append(l.nodes, l.put(&vertex{node: &g.Nodes[i], label: g.Nodes[i].Label, layer: 2 * rank}))
 	}
-	size := len(l.nodes)
 	for _, edge := range g.Edges {
 		from, to := l.nodes[edge.From], l.nodes[edge.To]
-		if size += max(from.layer-to.layer, to.layer-from.layer); size > mostVertices {
+		if l.size > mostVertices {
 			return nil, fmt.Errorf("the picture of %s has over %d nodes and bends, which is the limit for SVG; DOT has none", g.Title, mostVertices)
 		}
 		if from == to {
@@ -69,6 +70,7 @@ func (l *layout) put(v *vertex) *vertex {
 	for len(l.layers) <= v.layer {
 		l.layers = append(l.layers, nil)
 	}
+	l.size++
 	v.order, l.layers[v.layer] = len(l.layers[v.layer]), append(l.layers[v.layer], v)
 	return v
 }

@@ -70,8 +70,9 @@ func (l *layout) place() {
 			v.x, v.order = 0, i
 		}
 	}
-	const rounds = 150
-	for range rounds {
+	// A large picture gets fewer rounds.
+	const leastRounds, mostRounds, mostWork = 8, 150, 2_000_000
+	for range min(mostRounds, max(leastRounds, mostWork/max(1, l.size))) {
 		for _, layer := range l.layers {
 			settle(layer)
 		}

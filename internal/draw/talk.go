@@ -38,6 +38,9 @@ func Talk(m *model.Model) *Graph {
 		for names := range slices.Chunk(t.names[a], namesPerLine) {
 			label = append(label, strings.Join(names, ", "))
 		}
+		if slices.Equal(label, []string{varies}) {
+			label = nil
+		}
 		t.graph.join(a.from, a.to, a.starts, label...)
 	}
 	return &t.graph
@@ -123,7 +126,10 @@ func (t *talk) addMessages(m *model.Model) {
 	}
 }
 
-// messageName is the symbol in the first field that holds symbols, or "…" if that varies.
+// varies stands for a message's name that is not a constant.
+const varies = "…"
+
+// messageName is the symbol in the first field that holds symbols.
 func messageName(channel *model.Var, fields []model.Expr) string {
 	for i, field := range channel.Queue.Fields[:min(len(fields), len(channel.Queue.Fields))] {
 		if field.Symbols == nil {
@@ -132,7 +138,7 @@ func messageName(channel *model.Var, fields []model.Expr) string {
 		if value, ok := fields[i].(model.Const); ok && field.Symbols.Names[int32(value)] != "" {
 			return field.Symbols.Names[int32(value)]
 		}
-		return "…"
+		return varies
 	}
 	return ""
 }
