@@ -74,11 +74,11 @@ func (l *lifter) repeat(reduced *Run, transitions []transition) error {
 	return nil
 }
 
-func (l *lifter) matches(real, wanted *step.Move) bool {
-	if real == nil || wanted == nil {
-		return real == wanted
+func (l *lifter) matches(actual, wanted *step.Move) bool {
+	if actual == nil || wanted == nil {
+		return actual == wanted
 	}
-	return real.Edge == l.original[wanted.Edge] && real.Pid == l.pids[wanted.Pid]
+	return actual.Edge == l.original[wanted.Edge] && actual.Pid == l.pids[wanted.Pid]
 }
 
 // take adds a transition that begins with the wanted statements, as far as they

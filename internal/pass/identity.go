@@ -88,7 +88,7 @@ var anyType = model.Type{Bits: 32, Signed: true}
 
 // plain checks an expression that must not be an identity.
 func (t *typing) plain(e model.Expr) {
-	t.require(!t.isIdentity(e) && !(t.inside && e == model.Self))
+	t.require(!t.isIdentity(e) && (!t.inside || e != model.Self))
 	switch e := e.(type) {
 	case *model.Ref:
 		// The id of a queue that moves would tell its owner from the others.

@@ -63,9 +63,30 @@ func (s *survey) awaitedNodes() map[*model.Node]bool {
 	return awaited
 }
 
-// mostWays bounds the ways on that a step gains by merging, since all the steps
-// from one state are in memory at once.
-const mostWays = 1024
+// An extent is how far the held edges from a node go: in how many ways, and for
+// how many statements.
+type extent struct{ ways, length int }
+
+// Merging adds no more to a step than this. All the steps from a state are in
+// memory at once, and a long step is one function, which is slow to compile.
+const mostWays, longestMerged = 128, 128
+
+// extentOf finds that of a node from those of the nodes after it.
+func extentOf(node *model.Node, known map[*model.Node]extent) (e extent) {
+	widest := 0
+	for _, edge := range node.Edges {
+		var rest extent
+		if edge.Hold {
+			rest = known[edge.To]
+		}
+		ways := max(1, rest.ways)
+		widest, e = max(widest, ways), extent{min(e.ways+ways, mostWays+1), max(e.length, rest.length+1)}
+	}
+	if e.ways > widest && Exclusive(node) {
+		e.ways = widest
+	}
+	return e
+}
 
 // merge lets each step go on through the local steps that follow it (after
 // Lipton, 1975), by making its edge a held one. It reports whether it found any.
@@ -88,19 +109,15 @@ func (s *survey) merge() (merged bool) {
 		// one stay as they are, and so do those within an old edge that closes one.
 		nodes = ordered(nodes, func(edge *model.Edge) bool { return edge.Hold || candidate(edge) })
 		position, looping := positions(nodes), inLoops(nodes, holds)
-		ways := map[*model.Node]int{}
+		extents := map[*model.Node]extent{}
 		for i, node := range slices.Backward(nodes) {
-			most, all := 0, 0
 			for _, edge := range node.Edges {
-				if candidate(edge) && position[edge.To] > i && (!looping[node] || !looping[edge.To]) && ways[edge.To] <= mostWays {
+				small := extents[edge.To].ways <= mostWays && extents[edge.To].length <= longestMerged
+				if candidate(edge) && position[edge.To] > i && (!looping[node] || !looping[edge.To]) && small {
 					edge.Hold, merged = true, true
 				}
-				own := max(1, ways[edge.To]*int(model.Truth(edge.Hold)))
-				most, all = max(most, own), min(all+own, mostWays+1)
 			}
-			if ways[node] = all; all > most && Exclusive(node) {
-				ways[node] = most
-			}
+			extents[node] = extentOf(node, extents)
 		}
 	}
 	return merged

@@ -95,7 +95,7 @@ func Reduce(m *model.Model, goal Goal, allowed []string) *Reduction {
 
 	commutes := !s.scheduled && !watchesMessages && !goal.Choices && (goal.Closed || ignoresStuttering(p))
 	// Under fairness, even a local step can matter by disabling another process.
-	try(Merge, commutes && !(goal.Fair && (s.rendezvous || s.timeout)), s.merge)
+	try(Merge, commutes && (!goal.Fair || !s.rendezvous && !s.timeout), s.merge)
 	try(Order, commutes && !goal.Fair && !s.prying && s.population.Estimate > 1, func() bool {
 		r.Dependencies, r.Urgent, r.Static = s.dependencies(), s.urgent(), observed
 		if r.Static {

@@ -13,7 +13,8 @@ func TestStutterInvariant(t *testing.T) {
 	for claim, want := range map[string]bool{
 		"do :: assert(p) od":                                     true,
 		"do :: atomic { !p -> assert(p) } :: true od":            true,
-		"do :: true :: p -> break od; accept: do :: !q od":       false, // p, and not q from the next state on
+		"do :: true :: p -> break od; accept: do :: !q od":       true,
+		"do :: true :: p -> break od; q":                         false,
 		"do :: true :: p && !q -> break od; accept: do :: !q od": true,
 		"do :: !p :: !p -> break od; accept: do :: p od":         true,
 		"do :: !p -> accept: skip :: assert(q) od":               true,

@@ -39,7 +39,7 @@ func (s *survey) symmetries() (found []*Symmetry) {
 	mustStay := false
 	for _, process := range s.Processes {
 		spawned := slices.Contains(s.population.Spawned, process)
-		if hasQueues(process) || s.instances(process) < 2 && !(spawned && s.spawnsMany(process)) || s.toldApart(process) {
+		if hasQueues(process) || s.instances(process) < 2 && (!spawned || !s.spawnsMany(process)) || s.toldApart(process) {
 			continue
 		}
 		ends := canEnd(process)

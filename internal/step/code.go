@@ -177,8 +177,8 @@ func (c *code) become(p *plan, pid, base wasm.Local) {
 	}
 }
 
-// attempt emits body, and then recover for the run-time errors in it.
-func (c *code) attempt(body, recover func()) {
+// attempt emits body, and then onError for the run-time errors in it.
+func (c *code) attempt(body, onError func()) {
 	outerDone, outerFailed := c.done, c.failed
 	c.Block(func(done wasm.Label) {
 		failed := &exit{label: c.Begin()}
@@ -189,7 +189,7 @@ func (c *code) attempt(body, recover func()) {
 		}
 		c.End()
 		if failed.used {
-			recover()
+			onError()
 		}
 	})
 	c.done, c.failed = outerDone, outerFailed

@@ -103,13 +103,11 @@ func (t *tables) reserve(size int) int {
 	return at
 }
 
-// put appends words and returns the address of the first.
-func (t *tables) put(words ...int) int {
-	at := len(t.data)
+// put appends words.
+func (t *tables) put(words ...int) {
 	for _, word := range words {
 		t.data = binary.LittleEndian.AppendUint32(t.data, uint32(word))
 	}
-	return at
 }
 
 func (c *compiler) buildTables() {

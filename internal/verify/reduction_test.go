@@ -36,14 +36,19 @@ func randomCase(seed uint64) (text string, options Options) {
 	if r.IntN(4) > 0 {
 		features.Without = []random.Feature{random.Priority, random.Last, random.Fault}
 	}
-	m := random.Generate(r, features)
+	m, loose := random.Generate(r, features), seed%5 == 0
+	if loose {
+		m = random.Loose(r)
+	}
 	options = Options{Workers: 1, Method: BreadthFirst}
 	options.Only = []string{[]string{assertions, deadlock}[r.IntN(2)], "ltl:p"}
-	switch r.IntN(8) {
-	case 0:
+	switch kind := r.IntN(8); {
+	case kind == 0:
 		options.Only[1] = []string{acceptance, progress, overflow}[r.IntN(3)]
-	case 1:
+	case kind == 1:
 		m.Text += m.Claim("p")
+	case kind < 6 && loose:
+		m.Text += fmt.Sprintf("ltl p { %s }\n", m.Exclusion())
 	default:
 		m.Text += fmt.Sprintf("ltl p { %s }\n", m.Formula(r.IntN(8) == 0))
 	}
