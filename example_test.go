@@ -97,12 +97,12 @@ func ExampleModel_NewSimulator() {
 	for range 3 {
 		step, err := simulator.Take(0)
 		if err != nil {
-			log.Fatal(err)
+			log.Panic(err)
 		}
 		fmt.Println(step.Pid, step.Statement)
 	}
 	if err = simulator.Undo(1); err != nil {
-		log.Fatal(err)
+		log.Panic(err)
 	}
 	fmt.Println(simulator.State().Globals)
 	// Output:

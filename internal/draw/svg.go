@@ -19,7 +19,7 @@ const arrowLength, arrowHalfWidth = 8.0, 3.5
 
 type canvas struct{ strings.Builder }
 
-func (c *canvas) printf(format string, args ...any) { fmt.Fprintf(c, format+"\n", args...) }
+func (c *canvas) printf(format string, args ...any) { fmt.Fprintf(&c.Builder, format+"\n", args...) }
 
 // SVG returns one picture with graphs side by side, in rows.
 func SVG(graphs []*Graph) (string, error) {

@@ -75,11 +75,11 @@ func (s Style) Moment(state result.State, places []result.Move) string {
 	p.line()
 	values(gap, state.Globals)
 	for _, queue := range state.Queues {
-		contents := ""
+		words := []string{fmt.Sprintf("%s holds %d of %d", queue.Channel, len(queue.Messages), queue.Capacity)}
 		for _, message := range queue.Messages {
-			contents += " (" + strings.Join(message.Fields, ", ") + ")"
+			words = append(words, "("+strings.Join(message.Fields, ", ")+")")
 		}
-		p.paragraph(spaces(gap), 2*gap, plain, escape(fmt.Sprintf("%s holds %d of %d%s", queue.Channel, len(queue.Messages), queue.Capacity, contents)))
+		p.paragraph(spaces(gap), 2*gap, plain, escape(strings.Join(words, " ")))
 	}
 	for pid, place := range places {
 		p.line(spaces(gap), p.paint(processInk(pid), processName(place.Process, pid)), " at ",

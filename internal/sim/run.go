@@ -32,13 +32,6 @@ type Options struct {
 func (s *Simulator) Run(options Options) (*result.Simulation, error) {
 	var steps []result.Step
 	var warnings []*source.Diagnostic
-	onStep := options.OnStep
-	if onStep == nil {
-		onStep = func(step result.Step) error {
-			steps = append(steps, step)
-			return nil
-		}
-	}
 	warned := map[source.Position]bool{}
 	take := func(choice int) error {
 		step, err := s.Take(choice)
@@ -50,7 +43,11 @@ func (s *Simulator) Run(options Options) (*result.Simulation, error) {
 				warned[warning.Position], warnings = true, append(warnings, warning)
 			}
 		}
-		return onStep(step)
+		if options.OnStep != nil {
+			return options.OnStep(step)
+		}
+		steps = append(steps, step)
+		return nil
 	}
 
 	drive := s.wander
