@@ -87,8 +87,46 @@ func checkShown(t *testing.T, file string, model *whorl.Model, found *whorl.Repo
 	if err := (report.Page{Report: found, Sources: model.Sources()}).Write(io.Discard); err != nil {
 		t.Errorf("%s: %v", path, err)
 	}
+	checkMessages(t, path, saved.Trace)
+	checkChanges(t, path, saved.Trace)
+}
+
+// checkChanges wants each change to start from the value that the history gives.
+func checkChanges(t *testing.T, path string, trace *whorl.Trace) {
+	scopes := map[int][]result.Value{-1: slices.Clone(trace.History.Initial.Globals)}
+	updates := append([]result.Update{{Step: -1, State: trace.History.Initial}}, trace.History.Updates...)
+	for i, step := range trace.Steps {
+		for ; len(updates) > 0 && updates[0].Step < i; updates = updates[1:] {
+			for _, process := range updates[0].Processes {
+				scopes[process.Pid] = slices.Clone(process.Locals)
+			}
+		}
+		for _, change := range step.Changes {
+			pid, name := step.Pid, change.Name
+			if _, own, found := strings.Cut(name, ":"); found {
+				pid, name = step.Partner.Pid, own
+			}
+			var named []*string
+			for _, scope := range [][]result.Value{scopes[-1], scopes[pid]} {
+				for j := range scope {
+					if scope[j].Name == name {
+						named = append(named, &scope[j].Value)
+					}
+				}
+			}
+			if len(named) <= change.Namesakes || *named[change.Namesakes] != change.From {
+				t.Errorf("%s: step %d has %+v, which does not follow from the history", path, i+1, change)
+				return
+			}
+			*named[change.Namesakes] = change.To
+		}
+	}
+}
+
+// checkMessages wants each receive to name a send of its message that no other has taken.
+func checkMessages(t *testing.T, path string, trace *whorl.Trace) {
 	sent := map[int]result.Message{}
-	for i, step := range saved.Trace.Steps {
+	for i, step := range trace.Steps {
 		for _, message := range step.Messages {
 			switch send := sent[message.ID]; {
 			case message.Kind == result.Sent:

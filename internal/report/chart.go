@@ -97,10 +97,10 @@ func (l lane) name() string { return processName(l.process, l.pid) }
 
 // A chart is a trace as events on lanes, before any format.
 type chart struct {
-	title, ending string
-	verdict       result.Verdict
-	lanes         []lane
-	events        []event
+	title, extent, ending string
+	verdict               result.Verdict
+	lanes                 []lane
+	events                []event
 }
 
 func hasMessages(trace *result.Trace) bool { return slices.ContainsFunc(trace.Steps, talks) }
@@ -126,7 +126,7 @@ type charter struct {
 func newChart(check result.Check, filter *Filter, everyStep bool) *chart {
 	trace := check.Trace
 	c := &charter{trace: trace, filter: filter, detailFrom: len(trace.Steps), wanted: map[int]bool{}, waiting: map[int]int{}}
-	c.title = fmt.Sprintf("%s: %s, %s", escape(check.Name), check.Verdict, extent(trace))
+	c.title, c.extent = escape(check.Name)+": "+check.Verdict.String(), extent(trace)
 	c.verdict, c.ending = check.Verdict, flatten(trace.Ending.Message)
 	if everyStep || !hasMessages(trace) {
 		c.detailFrom = 0

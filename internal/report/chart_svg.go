@@ -18,11 +18,13 @@ const (
 	rowHeight  = 26
 	headHeight = 44
 	gutter     = 52
+	// stubLength is that of the arrow of a message that never arrives.
+	stubLength = 60
 	// charWidth is a little over that of a 12-pixel monospace font.
 	charWidth                  = 7.3
 	leastSpacing, mostSpacing  = 150, 270
 	laneColours                = 6
-	titleHeight, captionHeight = 34, 18
+	titleHeight, captionHeight = 50, 18
 )
 
 // A shape is markup that touches the rows from First to Last.
@@ -81,8 +83,14 @@ func fitted(text string, room int) string {
 func (c *chart) draw() *drawing {
 	d := &drawing{chart: c, RowHeight: rowHeight, HeadHeight: headHeight, spacing: leastSpacing, margin: 40, Shapes: []shape{}, Steps: []int{}, Lanes: []int{}, LaneX: []int{}}
 	for _, e := range c.events {
-		if e.kind == sendEvent || e.kind == handshakeEvent {
+		switch {
+		case e.kind == sendEvent || e.kind == handshakeEvent:
 			d.spacing = max(d.spacing, min(pixels(columns(e.text)+1+columns(e.channel))+30, mostSpacing))
+		case e.kind == stateEvent:
+			d.spacing = max(d.spacing, min(pixels(columns(e.text))*3/2, mostSpacing))
+			if e.lane == 0 {
+				d.margin = max(d.margin, pixels(columns(e.text))/2+10)
+			}
 		}
 	}
 	for _, l := range c.lanes {
@@ -92,7 +100,7 @@ func (c *chart) draw() *drawing {
 		d.spacing = mostSpacing
 	}
 	if len(c.lanes) > 0 {
-		d.margin = min(pixels(columns(c.lanes[0].name()))/2+16, d.spacing/2)
+		d.margin = min(max(d.margin, pixels(columns(c.lanes[0].name()))/2+16), d.spacing/2)
 	}
 	// Text may run to the right of the last lane, which also leaves room for the loop's tags.
 	const overhang = 200
@@ -177,7 +185,7 @@ func (d *drawing) drawSend(row int) {
 	case e.peer != none:
 		d.arrow(row, e.peer, e.lane, e.far, "", e.lost)
 	default:
-		end := x + way*(d.spacing-pixels(len("in flight"))-22)
+		end := x + way*stubLength
 		tip := fmt.Sprintf(`<circle class="open" cx="%d" cy="%d" r="4"/>`, end, y+4)
 		if e.lost {
 			tip = cross(end, y+4)
@@ -256,7 +264,8 @@ func (c *chart) svg() string {
 	var out strings.Builder
 	fmt.Fprintf(&out, `<svg xmlns="http://www.w3.org/2000/svg" class="chart" role="img" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d">`, width, height)
 	fmt.Fprintf(&out, "\n<title>%s</title>\n<style>\n%s</style>\n", html.EscapeString(c.title), chartCSS)
-	fmt.Fprintf(&out, `<rect class="paper" width="100%%" height="100%%" rx="10"/><text class="title" x="16" y="24">%s</text>`, fitted(c.title, characters(width)))
+	fmt.Fprintf(&out, `<rect class="paper" width="100%%" height="100%%" rx="10"/><text class="title" x="16" y="24">%s</text>`, fitted(c.title, characters(width)*4/5))
+	fmt.Fprintf(&out, `<text class="faint" x="16" y="42">%s</text>`, c.extent)
 	fmt.Fprintf(&out, "\n<g transform=\"translate(0 %d)\">%s</g>\n<g transform=\"translate(0 %d)\">\n", titleHeight, d.Head, top)
 	for _, s := range d.Shapes {
 		out.WriteString(s.Markup + "\n")

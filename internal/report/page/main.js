@@ -45,7 +45,7 @@ function showEnding({check, extent, omitted, trace: {ending, waiting = []}}) {
   fill(byId("ending"), make("strong", oneLine(ending.message)), make("span.quiet", extent, " "), source.link(ending.position),
     property && make("div", make("code", oneLine(property))),
     ending.values && make("div", "where ", make("code", ending.values.map(({name, value}) => `${name} = ${value}`).join(", "))),
-    waiting.map(one => make("div", make("span.who." + colourOf(one), processName(one)), " waits at ", source.link(one.position), " ",
+    waiting.map(one => make("div", make("span.who." + colourOf(one), processName(one)), " waits at ", source.link(one.position), " · ",
       one.cause ?? [...new Set(one.options?.map(({why}) => why).filter(Boolean))].join("; "))),
     [...notes, omitted].map(note => note && make("div.quiet", note)));
 }
