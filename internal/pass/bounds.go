@@ -47,8 +47,8 @@ type bound struct {
 // Of returns an interval that holds every value of e.
 func (b Bounds) Of(e model.Expr) Interval { return b.of(e).Interval }
 
-// Overflows reports whether the sums, differences and products at the top of e
-// could leave 32 bits.
+// Overflows reports whether the sums, differences and products at the top of e,
+// or of its branches, could leave 32 bits.
 func (b Bounds) Overflows(e model.Expr) bool { return b.of(e).overflows }
 
 // InRange reports whether an index of ref is always within its dimension.
@@ -67,6 +67,9 @@ func (b Bounds) of(e model.Expr) bound {
 			values = RangeOf(e.Var.Type)
 		}
 	case *model.Unary:
+		if e.Op == model.Negate {
+			return binaryBound(model.Sub, bound{}, b.of(e.X))
+		}
 		if e.Op == model.Not {
 			values = Interval{0, 1}
 		}
@@ -76,7 +79,8 @@ func (b Bounds) of(e model.Expr) bound {
 		}
 		return b.known[e]
 	case *model.Cond:
-		values = b.Of(e.Then).hull(b.Of(e.Else))
+		then, otherwise := b.of(e.Then), b.of(e.Else)
+		return bound{then.hull(otherwise.Interval), then.overflows || otherwise.overflows}
 	case *model.Full, *model.Poll, *model.At, *model.AnyAt:
 		values = Interval{0, 1}
 	case model.Builtin:

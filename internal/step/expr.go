@@ -149,14 +149,21 @@ func (c *code) divide(e *model.Binary) {
 
 // exact pushes e as an I64, in which its outer arithmetic does not overflow.
 func (c *code) exact(e model.Expr) {
-	arithmetic, ok := e.(*model.Binary)
-	if !ok || !c.bounds.Overflows(e) {
+	if !c.bounds.Overflows(e) {
 		c.value(e).Do(wasm.Widen)
 		return
 	}
-	c.exact(arithmetic.X)
-	c.exact(arithmetic.Y)
-	c.Do([...]wasm.Op{model.Add: wasm.Add64, model.Sub: wasm.Sub64, model.Mul: wasm.Mul64}[arithmetic.Op])
+	switch e := e.(type) {
+	case *model.Unary:
+		c.exact(e.X)
+		c.Const64(-1).Do(wasm.Mul64)
+	case *model.Binary:
+		c.exact(e.X)
+		c.exact(e.Y)
+		c.Do([...]wasm.Op{model.Add: wasm.Add64, model.Sub: wasm.Sub64, model.Mul: wasm.Mul64}[e.Op])
+	case *model.Cond:
+		c.value(e.If).Choose64(func() { c.exact(e.Then) }, func() { c.exact(e.Else) })
+	}
 }
 
 // element checks the indices of ref and returns its number in row-major order.

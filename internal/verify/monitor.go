@@ -27,6 +27,8 @@ type monitor struct {
 	// goal is nil if no finite run is wanted, and acceptance if no infinite one is.
 	goal       *reach.Goal
 	acceptance *cycle.Acceptance
+	// looksInside says that it could accept a held sequence that never ends.
+	looksInside bool
 }
 
 // claimMonitor runs a claim, which accepts a run on which each of the first
@@ -170,9 +172,16 @@ func loopMonitor(marks ...step.Mark) monitor {
 
 // acceptanceMonitor looks for runs that have some process at an Accept node
 // again and again. Staying at one for ever is such a run.
-func acceptanceMonitor() monitor {
+func acceptanceMonitor(system *model.Model) monitor {
 	m := loopMonitor(step.Mark{Bit: insideMark}, step.Mark{Bit: firstOwnMark, When: &model.AnyAt{Mark: model.Accept}})
 	m.options.Stutter, m.acceptance.Required = true, []int{firstOwnMark}
+	// A node inside a held sequence is in no stored state, so the step tells of it.
+	m.markLeaving(system, model.Accept, firstOwnMark)
+	for _, process := range system.Processes {
+		for _, edge := range process.Edges() {
+			m.looksInside = m.looksInside || edge.Hold && edge.To.Marks&model.Accept != 0
+		}
+	}
 	return m
 }
 
@@ -185,16 +194,19 @@ func progressMonitor() monitor {
 func idlingMonitor(system *model.Model) monitor {
 	m := loopMonitor(step.Mark{Bit: insideMark})
 	m.acceptance.Avoid = avoidMark
+	m.markLeaving(system, model.Progress, avoidMark)
+	return m
+}
+
+// markLeaving sets a bit in the steps that leave a node with a mark.
+func (m *monitor) markLeaving(system *model.Model, mark model.Mark, bit int) {
 	for _, process := range system.Processes {
-		for _, node := range process.Nodes {
-			for _, edge := range node.Edges {
-				if node.Marks&model.Progress != 0 {
-					m.options.Marks[edge] = []step.Mark{{Bit: avoidMark}}
-				}
+		for node, edge := range process.Edges() {
+			if node.Marks&mark != 0 {
+				m.options.Marks[edge] = []step.Mark{{Bit: bit}}
 			}
 		}
 	}
-	return m
 }
 
 // watcherMonitor runs a Trace or NoTrace property. A trace must not be left

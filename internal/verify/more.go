@@ -52,7 +52,7 @@ func (s *session) findMore(c *check) {
 		var err error
 		if hurried {
 			ctx, cancel := context.WithTimeout(s.ctx, secondLook)
-			trace, _, err = k.next(ctx, s.asWritten(nil), s.exploreAside)
+			trace, _, err = k.next(ctx, s.asWritten(nil), exploreAside(memoryForTrace))
 			cancel()
 			hurried = err == nil
 		}

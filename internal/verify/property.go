@@ -52,7 +52,7 @@ func (s *session) questionOf(c *check) question {
 	switch p := c.property; {
 	case p == nil && c.Name == acceptance:
 		q.marks = model.Accept
-		plain(func(*subject) monitor { return acceptanceMonitor() })
+		plain(func(of *subject) monitor { return acceptanceMonitor(of.model) })
 	case p == nil:
 		q.marks = model.Progress
 		plain(func(*subject) monitor { return progressMonitor() })

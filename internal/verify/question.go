@@ -12,11 +12,19 @@ import (
 	"whorl.example/whorl/internal/model"
 	"whorl.example/whorl/internal/pass"
 	"whorl.example/whorl/internal/step"
+	"whorl.example/whorl/internal/store"
 )
 
-// secondLook is what a search of the model as written gets, to be exact where a
-// reduced one has already given the verdict.
-const secondLook = 120 * time.Millisecond
+// A second look is a search of the model as written, to be exact where a reduced
+// one has already given the verdict. It is bounded by memory, so that its result
+// does not depend on how busy the machine is, and by time only for slow models.
+const (
+	secondLook     = 2 * time.Second
+	memoryForTrace = 8 << 20
+	memoryForFills = 2 << 20
+)
+
+var errEndlessAtomic = errors.New("an atomic sequence can loop for ever, and accept labels inside one are not followed that far")
 
 // A question asks whether the model has a run that a monitor wants.
 type question struct {
@@ -31,15 +39,17 @@ type question struct {
 // An explorer runs a search, and looks for lassos too if acceptance is not nil.
 type explorer func(context.Context, reach.Search, *cycle.Acceptance) (*cycle.Lasso, reach.Outcome, error)
 
-// exploreAside is an explorer that leaves the session's meter alone.
-func (s *session) exploreAside(ctx context.Context, search reach.Search, acceptance *cycle.Acceptance) (*cycle.Lasso, reach.Outcome, error) {
-	search.Resources = engine.Resources{Workers: s.options.Workers, Budget: s.budget, Meter: &engine.Meter{}}
-	search.Method = engine.BreadthFirst
-	if acceptance != nil {
-		return cycle.Search{Search: search, Acceptance: *acceptance}.Run(ctx)
+// exploreAside returns an explorer for a second look, with memory of its own.
+func exploreAside(memory uint64) explorer {
+	return func(ctx context.Context, search reach.Search, acceptance *cycle.Acceptance) (*cycle.Lasso, reach.Outcome, error) {
+		search.Resources = engine.Resources{Workers: 1, Budget: store.NewBudget(memory), Meter: &engine.Meter{}}
+		search.Method = engine.BreadthFirst
+		if acceptance != nil {
+			return cycle.Search{Search: search, Acceptance: *acceptance}.Run(ctx)
+		}
+		outcome, err := search.Run(ctx)
+		return nil, outcome, err
 	}
-	outcome, err := search.Run(ctx)
-	return nil, outcome, err
 }
 
 func (s *session) goalOf(q question) pass.Goal {
@@ -92,7 +102,7 @@ func (s *session) improve(q question, found *witness) *witness {
 	}
 	ctx, cancel := context.WithTimeout(s.ctx, secondLook)
 	defer cancel()
-	if exact, _ := s.look(ctx, q, s.asWritten(q.property), s.exploreAside); exact != nil {
+	if exact, _ := s.look(ctx, q, s.asWritten(q.property), exploreAside(memoryForTrace)); exact != nil {
 		return exact
 	}
 	return found
@@ -135,6 +145,8 @@ func (s *session) look(ctx context.Context, q question, of *subject, explore exp
 			return nil
 		case err == nil && outcome.Flags&step.Faulted != 0:
 			return errCutShort
+		case err == nil && outcome.Flags&step.Diverges != 0 && m.looksInside:
+			return errEndlessAtomic
 		}
 		return err
 	})

@@ -121,11 +121,11 @@ func (s *session) cover(of *subject, seen step.Coverage) {
 	if !coverage.LowerBounds && len(mixed) == 0 || !s.wantsSecondLook() || s.size().States > fewStates {
 		return
 	}
-	ctx, cancel := context.WithTimeout(s.ctx, secondLook/4)
+	ctx, cancel := context.WithTimeout(s.ctx, secondLook)
 	defer cancel()
 	exact := s.asWritten(nil)
 	_ = s.withProgram(ctx, exact, step.Options{}, func(program *step.Program, _ step.Options) error { // Without it, the bounds stand.
-		_, outcome, err := s.exploreAside(ctx, reach.Search{Program: program}, nil)
+		_, outcome, err := exploreAside(memoryForFills)(ctx, reach.Search{Program: program}, nil)
 		if err == nil {
 			s.cover(exact, outcome.Coverage)
 		}

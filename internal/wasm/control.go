@@ -51,6 +51,9 @@ func (f *Func) IfElse(then, otherwise func()) { f.branch(noResult, then, otherwi
 // Choose is IfElse with branches that each push an I32.
 func (f *Func) Choose(then, otherwise func()) { f.branch(byte(I32), then, otherwise) }
 
+// Choose64 is Choose for an I64.
+func (f *Func) Choose64(then, otherwise func()) { f.branch(byte(I64), then, otherwise) }
+
 func (f *Func) branch(result byte, then, otherwise func()) {
 	f.open(opIf, result)
 	then()
