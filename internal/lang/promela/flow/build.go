@@ -71,7 +71,9 @@ func (b *builder) spreadMarks() {
 		if p.Marks != 0 && p.IsGuard() && p.DStep == nil {
 			for _, offered := range b.offers(nil, p, nil) {
 				if from := offered.step(); from.Kind != Final {
+					// Inside an atomic, the end of the choice may be a step before that state.
 					from.successor().land(from.holds()).gained |= p.Marks
+					from.successor().land(false).gained |= p.Marks
 				}
 			}
 		}
