@@ -74,48 +74,54 @@ func (c *code) isActive(edge *model.Edge) bool {
 	return c.logs() || !c.mayTakeOver(edge) || c.declaredQueue(edge.Receive.Queue) == nil || !cheap(edge.Receive.Queue, 0)
 }
 
-// branches tries each wanted edge of node that need not yield.
-func (c *code) branches(node *model.Node, wanted func(*model.Edge) bool, try func(*model.Edge)) {
-	// Each edge that another yields to gets a bit, which says that it was enabled.
-	bitOf := map[*model.Edge]int{}
-	var words []wasm.Local
-	for _, edge := range node.Edges {
+// A stretch is the edges of a node from first up to end.
+type stretch struct{ first, end int }
+
+// yieldedStretches returns, for each edge of node, those that it yields to.
+func yieldedStretches(node *model.Node) [][]stretch {
+	index := map[*model.Edge]int{}
+	all := make([][]stretch, len(node.Edges))
+	for i, edge := range node.Edges {
+		index[edge] = i
 		for _, other := range edge.YieldsTo {
-			if _, has := bitOf[other]; !has && wanted(edge) && wanted(other) {
-				if bitOf[other] = len(bitOf); len(bitOf) > 32*len(words) {
-					words = append(words, c.push(known(0)).keep())
-				}
+			if last := len(all[i]) - 1; last >= 0 && all[i][last].end == index[other] {
+				all[i][last].end++
+			} else {
+				all[i] = append(all[i], stretch{index[other], index[other] + 1})
 			}
 		}
 	}
-	source, before := c.state, c.temporary()
-	for _, edge := range node.Edges {
+	return all
+}
+
+// branches tries each wanted edge of node that need not yield.
+func (c *code) branches(node *model.Node, wanted func(*model.Edge) bool, try func(*model.Edge)) {
+	// Some edge of a stretch was enabled if out differs between its two ends.
+	yielded, outBefore := yieldedStretches(node), map[int]wasm.Local{}
+	isEnd := make([]bool, len(node.Edges))
+	for i, edge := range node.Edges {
 		if !wanted(edge) {
 			continue
 		}
-		masks := make([]int, len(words))
-		for _, other := range edge.YieldsTo {
-			if bit, has := bitOf[other]; has {
-				masks[bit/32] |= 1 << (bit % 32)
-			}
+		for _, s := range yielded[i] {
+			isEnd[s.first], isEnd[s.end] = true, true
 		}
-		bit, yieldedTo := bitOf[edge]
-		if yieldedTo {
-			c.Get(c.out).Set(before)
+	}
+	source := c.state
+	for i, edge := range node.Edges {
+		if isEnd[i] {
+			outBefore[i] = c.push(inLocal(c.out)).keep()
+		}
+		if !wanted(edge) {
+			continue
 		}
 		c.attempt(func() {
-			for i, mask := range masks {
-				if mask != 0 {
-					c.Get(words[i]).With(wasm.And, mask).BrIf(c.done)
-				}
+			for _, s := range yielded[i] {
+				c.Get(outBefore[s.first], outBefore[s.end]).Do(wasm.Ne).BrIf(c.done)
 			}
 			c.scope(func() { try(edge) })
 		}, func() { c.fault(source.record) })
 		c.state = source
-		if yieldedTo {
-			word := words[bit/32]
-			c.Get(c.out, before).Do(wasm.Ne).With(wasm.Shl, bit%32).Get(word).Do(wasm.Or).Set(word)
-		}
 	}
 }
 
