@@ -103,12 +103,12 @@ func (s standstill) contents(q step.Queue) string {
 	if len(messages) == 0 {
 		return queueName(s.state, q) + " is empty"
 	}
-	text := queueName(s.state, q) + " holds"
+	words := []string{queueName(s.state, q), "holds"}
 	for _, values := range messages[:min(len(messages), mostShown)] {
-		text += " " + s.message(q, values)
+		words = append(words, s.message(q, values))
 	}
 	if len(messages) > mostShown {
-		text += fmt.Sprintf(" and %d more", len(messages)-mostShown)
+		words = append(words, fmt.Sprintf("and %d more", len(messages)-mostShown))
 	}
-	return text
+	return strings.Join(words, " ")
 }

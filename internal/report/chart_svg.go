@@ -83,10 +83,10 @@ func fitted(text string, room int) string {
 func (c *chart) draw() *drawing {
 	d := &drawing{chart: c, RowHeight: rowHeight, HeadHeight: headHeight, spacing: leastSpacing, margin: 40, Shapes: []shape{}, Steps: []int{}, Lanes: []int{}, LaneX: []int{}}
 	for _, e := range c.events {
-		switch {
-		case e.kind == sendEvent || e.kind == handshakeEvent:
+		switch e.kind {
+		case sendEvent, handshakeEvent:
 			d.spacing = max(d.spacing, min(pixels(columns(e.text)+1+columns(e.channel))+30, mostSpacing))
-		case e.kind == stateEvent:
+		case stateEvent:
 			d.spacing = max(d.spacing, min(pixels(columns(e.text))*3/2, mostSpacing))
 			if e.lane == 0 {
 				d.margin = max(d.margin, pixels(columns(e.text))/2+10)

@@ -226,6 +226,18 @@ func TestPage(t *testing.T) {
 		page.picture("coverage")
 	})
 
+	t.Run("a run without steps", func(t *testing.T) {
+		path := filepath.Join(t.TempDir(), "stuck.pml")
+		if err := os.WriteFile(path, []byte("byte x;\r\ninit { x > 0 }"), 0o644); err != nil {
+			t.Fatal(err)
+		}
+		page := openPage(browser, t, path, "deadlock")
+		page.press(kb.ArrowRight, "nplm", kb.End)
+		page.shows("#position", "step 0 of 0")
+		page.shows("#shapes", "waits at x > 0")
+		page.shows(".line.current", "init { x > 0 }")
+	})
+
 	t.Run("tcp", func(t *testing.T) {
 		page := openPage(browser, t, "../../examples/tcp/tcp.pml", "assertions", "EARLY_FIN")
 		page.shows("#shapes", "SYN(10, 0, 0)", "ESTABLISHED")
