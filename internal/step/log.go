@@ -150,6 +150,7 @@ func hostCall(ctx context.Context, stack []uint64) {
 
 // A log turns the calls of compiled code into attempts.
 type log struct {
+	// attempts and their Reads are reused by the next call.
 	attempts []Attempt
 	// sender is the attempt that is looking for partners.
 	sender Attempt
@@ -157,7 +158,9 @@ type log struct {
 
 func (l *log) add(s *Stepper, at *site, a, b int32) {
 	if at.kind == tried || len(l.attempts) == 0 {
-		l.attempts = append(l.attempts, Attempt{Move: Move{at.process, int(a), at.edge}})
+		l.attempts = slices.Grow(l.attempts, 1)[:len(l.attempts)+1]
+		next := &l.attempts[len(l.attempts)-1]
+		*next = Attempt{Move: Move{at.process, int(a), at.edge}, Reads: next.Reads[:0]}
 	}
 	now := &l.attempts[len(l.attempts)-1]
 	switch at.kind {

@@ -44,6 +44,7 @@ type Stepper struct {
 	input, spare, output int
 
 	expand, resume, compare api.Function
+	holds                   api.Function
 	chooser                 *chooser
 	swappers                []*swapper
 	stack                   [5]uint64
@@ -112,7 +113,7 @@ func (s *Stepper) call(f api.Function, args ...int) (int, error) {
 	for i, arg := range args {
 		s.stack[i] = uint64(uint32(arg))
 	}
-	s.log.attempts = nil
+	s.log.attempts = s.log.attempts[:0]
 	if err := f.CallWithStack(s.ctx, s.stack[:]); err != nil {
 		return 0, fmt.Errorf("running the compiled model: %w", err)
 	}
@@ -229,11 +230,20 @@ func (s *Stepper) Resume(unfinished Record) (Records, error) {
 // Attempts returns the edges that the last Start, Begin or Resume tried. Those
 // that were Taken made its records, in order. It needs Options.Log, and the
 // result stays valid.
-func (s *Stepper) Attempts() []Attempt { return s.log.attempts }
+func (s *Stepper) Attempts() []Attempt {
+	attempts := slices.Clone(s.log.attempts)
+	for i := range attempts {
+		attempts[i].Reads = slices.Clone(attempts[i].Reads)
+	}
+	return attempts
+}
 
 // Holds evaluates one of Options.Conditions in state.
 func (s *Stepper) Holds(condition int, state []byte) (bool, error) {
 	copy(s.memory[s.spare+s.program.Header:], state)
-	holds, err := s.call(s.module.ExportedFunction("holds"), s.spare, condition)
+	if s.holds == nil {
+		s.holds = s.module.ExportedFunction("holds")
+	}
+	holds, err := s.call(s.holds, s.spare, condition)
 	return holds != 0, err
 }

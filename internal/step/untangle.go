@@ -60,7 +60,7 @@ func (s *Stepper) walk(source int, first Records, finished func(way []Hop) bool)
 
 // A Hop is one statement of a step, and the record after it.
 type Hop struct {
-	// Attempt is nil without Options.Log.
+	// Attempt is nil without Options.Log. It has no Reads.
 	Attempt *Attempt
 	Record  Record
 }
@@ -73,9 +73,11 @@ func (s *Stepper) hops(records Records) []Hop {
 		hops[i].Record = records.At(i)
 	}
 	next := 0
-	for i, attempt := range s.log.attempts {
-		if attempt.Taken {
-			hops[next].Attempt = &s.log.attempts[i]
+	for i := range s.log.attempts {
+		if s.log.attempts[i].Taken {
+			taken := s.log.attempts[i]
+			taken.Reads = nil
+			hops[next].Attempt = &taken
 			next++
 		}
 	}
