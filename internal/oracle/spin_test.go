@@ -4,7 +4,6 @@ import (
 	"context"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
@@ -41,7 +40,7 @@ func (t *trial) compile(flags ...string) (p peer, accepted bool) {
 	return p, err == nil
 }
 
-// search runs pan to its first error, or to the end.
+// search runs pan to its first error or, with -c0, to the end.
 func (p peer) search(flags ...string) (answer spin.Answer, answered bool) {
 	ctx, cancel := context.WithTimeout(p.Context(), 5*time.Second)
 	defer cancel()
@@ -49,10 +48,10 @@ func (p peer) search(flags ...string) (answer spin.Answer, answered bool) {
 	switch {
 	case err != nil:
 		p.Logf("%v\n%s", err, p.Text)
-	case strings.Contains(answer.Output, "depth too small"), !answer.Complete && len(answer.Findings) == 0:
-		p.Logf("%.300s\n%s", answer.Output, p.Text)
-	default:
+	case answer.Complete, answer.Found(spin.Fault), len(answer.Findings) > 0 && !slices.Contains(flags, "-c0"):
 		return answer, true
+	default:
+		p.Logf("%.300s\n%s", answer.Output, p.Text)
 	}
 	p.passOver("pan gives no answer")
 	return answer, false

@@ -82,8 +82,9 @@ func (g *generator) newChannel(name string, s shape, shared bool) (channel, stri
 		length = "[2]"
 	}
 	numberTypes := []string{"byte", "byte", "short", "int"}
-	if len(s) > 1 {
-		numberTypes = append(numberTypes, "bit") // alone in a message, pan gives it eight bits
+	// Pan gives eight bits to a bit that is alone in a message, and sorts a value before it truncates it.
+	if len(s) > 1 && !g.allowed[SortedSend] {
+		numberTypes = append(numberTypes, "bit")
 	}
 	var types []string
 	for _, f := range []field(s) {

@@ -64,7 +64,7 @@ func (g *generator) chooseFeatures(options Options) {
 	for _, feature := range optional {
 		g.allowed[feature] = g.chance(density)
 	}
-	g.allowed[Fault] = g.chance(8)
+	g.allowed[Fault] = g.chance(25)
 	for _, feature := range options.With {
 		g.allowed[feature] = true
 	}
@@ -153,9 +153,9 @@ func then(statements ...string) string { return strings.Join(statements, ";\n") 
 
 // choice writes an if or a do.
 func choice(keyword string, options ...string) string {
-	lines := keyword
+	lines := []string{keyword}
 	for _, option := range options {
-		lines += "\n:: " + strings.TrimLeft(indent(option), " ")
+		lines = append(lines, ":: "+strings.TrimLeft(indent(option), " "))
 	}
-	return lines + "\n" + map[string]string{"if": "fi", "do": "od"}[keyword]
+	return strings.Join(append(lines, map[string]string{"if": "fi", "do": "od"}[keyword]), "\n")
 }

@@ -66,7 +66,7 @@ func (at place) next() place {
 
 // sequence writes from one to most statements.
 func (g *generator) sequence(at place, most int) string {
-	visible := g.scope.clone()
+	visible := g.clone()
 	defer func() { g.scope = visible }()
 	statements := []string{g.labelled(at)}
 	at = at.next()
@@ -103,7 +103,7 @@ func (g *generator) label(at place) string {
 		{3, AcceptLabel, true, func() string { return g.fresh("accept") }},
 		{9, ProgressLabel, true, func() string { return g.fresh("progress") }},
 		// Pan may drop an escape that jumps to an option.
-		{12, Goto, len(g.ahead) > 0 && at.counted == 0 && !(at.leads && g.used[EscapeJump]), func() string {
+		{12, Goto, len(g.ahead) > 0 && at.counted == 0 && (!at.leads || !g.used[EscapeJump]), func() string {
 			g.note(JumpIntoAtomic, at.atomic)
 			name := g.ahead[0]
 			g.ahead = g.ahead[1:]
@@ -134,6 +134,8 @@ func (g *generator) statement(at place) string {
 	nests := g.fuel > 0 && at.depth < maxDepth
 	counts := nests && at.counted < maxCounters && !at.inline
 	divisible := !at.indivisible
+	// Where two unless begin in one control state, pan may prefer the inner escape.
+	doubles := at.leads && (at.escapable || at.inline)
 	guards := 1
 	if at.opens {
 		guards = 6
@@ -158,8 +160,7 @@ func (g *generator) statement(at place) string {
 		{6, For, counts && divisible && !at.atomic && !at.labelled && g.hasChannel(rotatable), with(g.channelLoop)},
 		{7, Atomic, nests && divisible, with(g.atomic)},
 		{5, DStep, nests && divisible, with(g.dStep)},
-		// Where two begin in one control state, pan may prefer the inner escape.
-		{6, Unless, nests && divisible && !(at.leads && (at.escapable || at.inline)), with(g.unless)},
+		{6, Unless, nests && divisible && !doubles, with(g.unless)},
 	})
 }
 

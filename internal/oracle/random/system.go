@@ -173,7 +173,7 @@ func (g *generator) initialProcess(index int, last bool) string {
 	// If only the last one runs others, no remote reference meets a reused pid.
 	g.mayRun = g.allowed[Run] && (last || !g.allowed[Remote] && g.chance(50))
 	name, copies := fmt.Sprint("P", index), 1
-	if index == 0 && !(g.mayRun && g.allowed[Remote]) && g.sometimes(Family, 100) {
+	if index == 0 && (!g.mayRun || !g.allowed[Remote]) && g.sometimes(Family, 100) {
 		copies = pick(g, 2, 2, 3)
 		g.fuel = min(g.fuel, 12/copies)
 	}
