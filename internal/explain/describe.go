@@ -63,6 +63,8 @@ func (r *Replayer) move(m step.Move) result.Move {
 	}
 	if m.Edge.To == nil {
 		move.Statement += " (the process ends)"
+	} else if m.Edge.Silent {
+		move.Statement += " (the block ends)"
 	}
 	return move
 }
