@@ -78,6 +78,8 @@ func newSurvey(m *model.Model, watched model.Mark) *survey {
 			}
 		},
 	}.Properties(m)
+	// A property that asks for timeout sees the last step before one, whoever takes it.
+	s.scheduled = s.scheduled || s.timeout
 	s.timeout, s.seesPopulation = timeout, s.seesPopulation || watched != 0
 	for _, process := range m.Processes {
 		for _, node := range process.Nodes {

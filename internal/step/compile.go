@@ -3,6 +3,7 @@
 package step
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -141,17 +142,32 @@ func Compile(ctx context.Context, m *model.Model, options Options) (*Program, er
 	_, err := p.runtime.NewHostModuleBuilder(wasm.HostModule).NewFunctionBuilder().
 		WithGoFunction(api.GoFunc(hostCall), []api.ValueType{i32, i32, i32}, []api.ValueType{i32}).
 		Export("call").Instantiate(ctx)
-	if err == nil {
+	if err != nil {
+		p.Close()
+		return nil, fmt.Errorf("compiling the model: %w", err)
+	}
+
+	// wazero cannot be stopped within a function, so it is left to finish alone.
+	done := make(chan error, 1)
+	go func() {
 		const bytesPerWorker = 8 << 10
 		workers := min(runtime.GOMAXPROCS(0), 1+(len(binary)-len(c.data))/bytesPerWorker)
+		var err error
 		p.compiled, err = p.runtime.CompileModule(experimental.WithCompilationWorkers(ctx, workers), binary)
+		done <- err
+	}()
+	select {
+	case <-ctx.Done():
+		go func() {
+			<-done
+			p.Close()
+		}()
+		return nil, context.Cause(ctx)
+	case err = <-done:
 	}
 	if err != nil {
 		p.Close()
-		if ctx.Err() != nil {
-			return nil, context.Cause(ctx)
-		}
-		return nil, fmt.Errorf("compiling the model: %w", err)
+		return nil, cmp.Or(context.Cause(ctx), fmt.Errorf("compiling the model: %w", err))
 	}
 	return p, nil
 }

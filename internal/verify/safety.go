@@ -65,6 +65,9 @@ func (s *session) searchSafety(ctx context.Context, of *subject, checks []*check
 			return errCutShort
 		}
 		for _, c := range undecided(open) {
+			if c.Name == deadlock && outcome.Flags&step.Diverges != 0 {
+				c.Notes = append(c.Notes, "an atomic sequence can loop for ever, and no other process moves while it does")
+			}
 			s.decide(c, result.Holds, s.size(), nil)
 		}
 		s.cover(of, outcome.Coverage)
