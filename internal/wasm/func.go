@@ -69,6 +69,8 @@ type Func struct {
 	locals                   []Type
 	code                     []byte
 	depth                    int
+	// plainEnd is where the last constant or load ends in code.
+	plainEnd int
 }
 
 // Export makes f callable by name.
@@ -91,6 +93,11 @@ func (f *Func) indexed(op byte, index int) *Func {
 // Do appends plain instructions.
 func (f *Func) Do(ops ...Op) *Func {
 	for _, op := range ops {
+		// wazero 1.12 compiles a branch on `0 < (a & b)` as one on `(a & b) < 0`, and
+		// likewise for the other orders. It does not see through `| 0`.
+		if op >= Lt && op <= GeU && f.plainEnd != len(f.code) {
+			f.Const(0).Do(Or)
+		}
 		f.code = append(f.code, byte(op))
 	}
 	return f
@@ -99,6 +106,7 @@ func (f *Func) Do(ops ...Op) *Func {
 // Const pushes the low 32 bits of value.
 func (f *Func) Const(value int) *Func {
 	f.code = appendSigned(append(f.code, opI32Const), int64(int32(value)))
+	f.plainEnd = len(f.code)
 	return f
 }
 
@@ -148,11 +156,14 @@ func (f *Func) Store(size, offset int) *Func {
 }
 
 func (f *Func) access(size, offset int, op byte) *Func {
-	const unaligned = 0
+	const unaligned, firstStore = 0, 0x36
 	if size == 16 {
 		f.code = append(f.code, vectorPrefix)
 	}
 	f.code = appendIndex(append(f.code, op, unaligned), offset)
+	if op < firstStore && size != 16 {
+		f.plainEnd = len(f.code)
+	}
 	return f
 }
 
