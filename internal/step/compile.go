@@ -148,13 +148,12 @@ func Compile(ctx context.Context, m *model.Model, options Options) (*Program, er
 	}
 
 	// wazero cannot be stopped within a function, so it is left to finish alone.
-	done := make(chan error, 1)
+	done := make(chan struct{})
 	go func() {
 		const bytesPerWorker = 8 << 10
 		workers := min(runtime.GOMAXPROCS(0), 1+(len(binary)-len(c.data))/bytesPerWorker)
-		var err error
 		p.compiled, err = p.runtime.CompileModule(experimental.WithCompilationWorkers(ctx, workers), binary)
-		done <- err
+		close(done)
 	}()
 	select {
 	case <-ctx.Done():
@@ -163,7 +162,7 @@ func Compile(ctx context.Context, m *model.Model, options Options) (*Program, er
 			p.Close()
 		}()
 		return nil, context.Cause(ctx)
-	case err = <-done:
+	case <-done:
 	}
 	if err != nil {
 		p.Close()
