@@ -3,6 +3,8 @@ package reach
 import (
 	"math/bits"
 
+	"github.com/zeebo/xxh3"
+
 	"whorl.example/whorl/internal/step"
 	"whorl.example/whorl/internal/store"
 )
@@ -15,7 +17,7 @@ import (
 // for any number of workers.
 
 // longestWalk bounds that walk.
-const longestWalk = 48
+const longestWalk = 64
 
 // A doubt is a partly expanded state whose steps found nothing new themselves.
 type doubt struct {
@@ -149,34 +151,56 @@ func (r *run) shareDoubts(d *doubts, deeper *keyIndex) {
 	d.targets.Truncate(0)
 }
 
+// A walker goes on from a state in doubt.
+type walker struct {
+	key    store.Key
+	offset uint8
+	// chosen is the number of steps that the state has had.
+	chosen int
+	// milestone is the hash of a state on its way, which tells when it goes round.
+	milestone uint64
+}
+
 // stillInDoubt walks on from each state of a share, by its first chosen step, and
 // keeps the states from which it finds only Partial ones.
 func (w *worker) stillInDoubt(s share) (share, error) {
 	w.codec.Decode(s.keys, w.stepper.Batch(len(s.keys)))
-	var chosen [256]int
-	for walked := 0; walked < longestWalk && len(s.keys) > 0; walked++ {
+	var room [256]walker
+	walkers := room[:len(s.keys)]
+	for i := range walkers {
+		walkers[i] = walker{key: s.keys[i], offset: s.offsets[i]}
+	}
+	s.keys, s.offsets = s.keys[:0], s.offsets[:0]
+	for walked := 1; len(walkers) > 0; walked++ {
 		kept := 0
-		for from := 0; from < len(s.keys); {
-			steps, err := w.stepper.ExpandSome(from, len(s.keys))
+		for from := 0; from < len(walkers); {
+			steps, err := w.stepper.ExpandSome(from, len(walkers))
 			if err != nil {
 				return s, err
 			}
-			for batch := w.stepper.Batch(len(s.keys)); from < steps.To; from++ {
-				if walked == 0 {
-					chosen[from] = steps.Count(from)
+			for batch := w.stepper.Batch(len(walkers)); from < steps.To; from++ {
+				if !steps.Partial(from) {
+					continue
 				}
-				if steps.Partial(from) {
-					copy(batch.StateAt(kept), steps.StateAt(steps.Start(from)))
-					s.keys[kept], s.offsets[kept], chosen[kept] = s.keys[from], s.offsets[from], chosen[from]
-					kept++
+				one, next := walkers[from], steps.StateAt(steps.Start(from))
+				if walked == 1 {
+					one.chosen = steps.Count(from)
 				}
+				hash := xxh3.Hash(next)
+				if hash == one.milestone || walked == longestWalk {
+					s.keys, s.offsets = append(s.keys, one.key), append(s.offsets, one.offset)
+					w.run.Meter.Transitions.Add(-uint64(one.chosen)) // They are about to be counted again.
+					continue
+				}
+				if walked&(walked-1) == 0 {
+					one.milestone = hash
+				}
+				copy(batch.StateAt(kept), next)
+				walkers[kept] = one
+				kept++
 			}
 		}
-		s.keys, s.offsets = s.keys[:kept], s.offsets[:kept]
-	}
-	// Their chosen steps are about to be counted again.
-	for _, count := range chosen[:len(s.keys)] {
-		w.run.Meter.Transitions.Add(-uint64(count))
+		walkers = walkers[:kept]
 	}
 	return s, nil
 }
