@@ -139,6 +139,11 @@ func (c *code) branches(node *model.Node, edges edgeCode) {
 			continue
 		}
 		c.branch(node.Edges[i], edges, func() {
+			// A full output hides what was enabled. The state will be expanded again,
+			// but an edge that ran wrongly meanwhile would count as covered.
+			if yielded[i] != nil && !c.asking {
+				c.ifOutputFull(c.done)
+			}
 			for _, s := range yielded[i] {
 				c.Get(outBefore[s.first], outBefore[s.end]).Do(wasm.Ne).BrIf(c.done)
 			}
