@@ -42,7 +42,7 @@ type destination struct {
 func variableAt(span source.Span, v *model.Var) destination { return destination{span, v.Name, v.Type} }
 
 func (d destination) problem() Problem {
-	return Problem{Flag: Wrapped, Span: d.span, Target: d.name, describe: func(value int32) string {
+	return Problem{Flag: Wrapped, Span: d.span, describe: func(value int32) string {
 		low, high := d.Range()
 		if d.Wrap(value) == value {
 			return fmt.Sprintf("the value stored in %s wraps around to %d: it holds %d to %d", d.name, value, low, high)

@@ -87,7 +87,7 @@ func (c *code) argument(f field, span source.Span, index int, e model.Expr) oper
 	}
 	wrapped := inLocal(c.push(value).narrow(f).keep())
 	c.push(wrapped).push(value).Do(wasm.Ne)
-	c.noteWrapIf(Problem{Flag: Wrapped, Span: span, Target: to.name, describe: func(value int32) string {
+	c.noteWrapIf(Problem{Flag: Wrapped, Span: span, describe: func(value int32) string {
 		return fmt.Sprintf("%d wraps around in %s", value, to.name)
 	}}, value)
 	return wrapped

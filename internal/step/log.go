@@ -17,8 +17,6 @@ type Problem struct {
 	Flag    Flags
 	Span    source.Span
 	Message string
-	// Target is what a value wrapped in.
-	Target string
 	// Reads are the variables that decided it.
 	Reads []Read
 
